@@ -1,0 +1,3 @@
+from phrasebeam.commands import main
+
+main()

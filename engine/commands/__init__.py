@@ -1,0 +1,36 @@
+"""The command line. Commands import what they need when they run, which keeps start-up short."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from ..errors import InputError
+
+app = typer.Typer(
+    help="Phrase-based statistical machine translation, rebuilt for batches and GPUs.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+class _Stderr(logging.Handler):
+    """Looks up `sys.stderr` at each message, because a progress bar replaces it while it shows."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def main() -> None:
+    log = logging.getLogger("phrasebeam")
+    log.setLevel(logging.INFO)
+    log.addHandler(_Stderr())
+    try:
+        app(prog_name="phrasebeam")
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"error: {place}{error.strerror or error}")

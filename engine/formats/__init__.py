@@ -1,0 +1,1 @@
+"""The field's file formats, to and from arrays."""

@@ -1,0 +1,1 @@
+"""A translation model as tensors, and the folder that stores it."""

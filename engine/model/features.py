@@ -1,0 +1,21 @@
+"""The features of the log-linear model, and their weights."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    PHRASE_TABLE = "phrase-table"
+    REORDERING = "reordering"
+    LM = "lm"
+    DISTORTION = "distortion"
+    WORD_PENALTY = "word-penalty"
+    PHRASE_PENALTY = "phrase-penalty"
+
+
+class Feature(NamedTuple):
+    """`size` adjacent columns of the feature matrix, under the name that n-best lists give them."""
+
+    name: str
+    kind: Kind
+    size: int

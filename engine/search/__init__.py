@@ -1,0 +1,1 @@
+"""Word ids in, translations out, on whichever back end it is given."""

@@ -1,0 +1,216 @@
+"""Byte strings as integers.
+
+Text travels as *blocks*: `bytes` of UTF-8 in which every line, the last too, ends with LF.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from .jit import inline, kernel
+from .ragged import Ragged
+
+LF, SPACE, TAB, CR = b"\n \t\r"
+MISSING = -1
+
+
+class Tokens(NamedTuple):
+    """Token `i` is `text[starts[i]:ends[i]]`; line `j` has the tokens from `lines[j]` to `lines[j + 1]`."""
+
+    text: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    lines: np.ndarray
+
+
+def split(block: bytes) -> Tokens:
+    """Cut a block at spaces, tabs and CRs."""
+    text = np.frombuffer(block, np.uint8)
+    return Tokens(text, *_split(text))
+
+
+def join(strings: Ragged, lines: Ragged) -> bytes:
+    """The block whose lines are the numbered `strings`, with spaces between."""
+    return _join(strings, lines).tobytes()
+
+
+class StringTable:
+    """Numbers distinct byte strings from 0, in the order of their first `add`.
+
+    Many threads may `find` at once; `add` needs the table to itself.
+    """
+
+    def __init__(self, strings: Ragged | None = None, slots: np.ndarray | None = None):
+        """An empty table, or the one that had these `strings` and `slots`."""
+        self._text, self._offsets = strings or Ragged(np.zeros(0, np.uint8), np.zeros(1, np.int64))
+        self._size = len(self._offsets) - 1
+        self.slots = _index(self.strings, 4 * self._size) if slots is None else slots
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "StringTable":
+        encoded = [word.encode() for word in dict.fromkeys(words)]
+        text = np.frombuffer(bytearray().join(encoded), np.uint8)
+        return cls(Ragged.from_lengths(text, [len(word) for word in encoded]))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: int) -> str:
+        return self.strings.row(index).tobytes().decode()
+
+    @property
+    def strings(self) -> Ragged:
+        return Ragged(self._text[: self._offsets[self._size]], self._offsets[: self._size + 1])
+
+    def tolist(self) -> list[str]:
+        return [self[index] for index in range(self._size)]
+
+    def find(self, text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The int32 number of each `text[start:end]`, or MISSING."""
+        return _find(self.strings, self.slots, _read_only(text), starts, ends)
+
+    def add(self, text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The int32 number of each `text[start:end]`; new strings get the next numbers."""
+        ids = np.empty(len(starts), np.int32)
+        text, done = _read_only(text), 0
+        while True:
+            store = Ragged(self._text, self._offsets)
+            done, self._size = _add(store, self.slots, self._size, text, starts, ends, ids, done)
+            if done == len(ids):
+                return ids
+            self._grow(ends[done] - starts[done])
+
+    def _grow(self, length: int) -> None:
+        used = self._offsets[self._size]
+        if used + length > len(self._text):
+            self._text = np.pad(self._text, (0, used + length + 4096))
+        if self._size + 1 == len(self._offsets):
+            self._offsets = np.pad(self._offsets, (0, self._size + 512))
+        if 2 * self._size >= len(self.slots):
+            self.slots = _index(self.strings, 4 * self._size)
+
+
+def _read_only(text: np.ndarray) -> np.ndarray:
+    # Numba would compile everything twice if some buffers were writable.
+    view = text.view()
+    view.flags.writeable = False
+    return view
+
+
+def _index(strings: Ragged, at_least: int) -> np.ndarray:
+    slots = np.full(1 << max(at_least - 1, 1023).bit_length(), MISSING, np.int32)
+    if strings.rows:
+        _fill_slots(strings, slots)
+    return slots
+
+
+@inline
+def _slot(strings: Ragged, slots: np.ndarray, text: np.ndarray, start: int, end: int) -> int:
+    """The slot that holds `text[start:end]`, or the free one where it belongs. Stored models rely on this."""
+    code = np.uint64(0xCBF29CE484222325)
+    for index in range(start, end):
+        code = (code ^ np.uint64(text[index])) * np.uint64(0x9E3779B97F4A7C15)
+    mask = len(slots) - 1
+    slot = np.int64(code >> np.uint64(32)) & mask
+    while slots[slot] != MISSING:
+        first = strings.offsets[slots[slot]]
+        if strings.offsets[slots[slot] + 1] - first == end - start:
+            difference = 0
+            for index in range(end - start):
+                difference |= strings.values[first + index] ^ text[start + index]
+            if difference == 0:
+                break
+        slot = (slot + 1) & mask
+    return slot  # type: ignore[return-value]
+
+
+@kernel
+def _fill_slots(strings: Ragged, slots: np.ndarray) -> None:
+    for index in range(len(strings.offsets) - 1):
+        start, end = strings.offsets[index], strings.offsets[index + 1]
+        slots[_slot(strings, slots, strings.values, start, end)] = index
+
+
+@kernel
+def _find(
+    strings: Ragged, slots: np.ndarray, text: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> np.ndarray:
+    ids = np.empty(len(starts), np.int32)
+    for index in range(len(starts)):
+        ids[index] = slots[_slot(strings, slots, text, starts[index], ends[index])]
+    return ids
+
+
+@kernel
+def _add(
+    store: Ragged,
+    slots: np.ndarray,
+    size: int,
+    text: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    ids: np.ndarray,
+    done: int,
+) -> tuple[int, int]:
+    """Number the strings from `done` on, until one does not fit. Returns that position and the new size."""
+    for index in range(done, len(starts)):
+        start, end = starts[index], ends[index]
+        slot = _slot(store, slots, text, start, end)
+        if slots[slot] == MISSING:
+            used = store.offsets[size]
+            if (
+                2 * size >= len(slots)
+                or size + 1 == len(store.offsets)
+                or used + end - start > len(store.values)
+            ):
+                return index, size
+            for position in range(end - start):
+                store.values[used + position] = text[start + position]
+            store.offsets[size + 1] = used + end - start
+            slots[slot] = size
+            size += 1
+        ids[index] = slots[slot]
+    return len(starts), size
+
+
+@kernel
+def _split(text: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    line_count = 0
+    for byte in text:
+        line_count += byte == LF
+    starts = np.empty(len(text) // 2 + 2, np.int64)
+    ends = np.empty(len(text) // 2 + 2, np.int64)
+    lines = np.zeros(line_count + 1, np.int64)
+    count, line, start = 0, 0, 0
+    for index in range(len(text)):
+        # Always writing, and moving on only after a token, saves a mispredicted branch per word.
+        byte = text[index]
+        blank = (byte == SPACE) | (byte == LF) | (byte == TAB) | (byte == CR)
+        starts[count], ends[count] = start, index
+        count += blank & (index > start)
+        start = index + 1 if blank else start
+        if byte == LF:
+            line += 1
+            lines[line] = count
+    return starts[:count], ends[:count], lines
+
+
+@kernel
+def _join(strings: Ragged, lines: Ragged) -> np.ndarray:
+    size = len(lines.values) + len(lines.offsets)
+    for word in lines.values:
+        size += strings.offsets[word + 1] - strings.offsets[word]
+    text = np.empty(size, np.uint8)
+    used = 0
+    for line in range(len(lines.offsets) - 1):
+        for index in range(lines.offsets[line], lines.offsets[line + 1]):
+            word = lines.values[index]
+            for position in range(strings.offsets[word], strings.offsets[word + 1]):
+                text[used] = strings.values[position]
+                used += 1
+            text[used] = SPACE
+            used += 1
+        used += lines.offsets[line] == lines.offsets[line + 1]
+        text[used - 1] = LF
+    return text[:used]
