@@ -1,0 +1,105 @@
+"""Files and folders that appear whole or not at all."""
+
+import errno
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from xopen import xopen
+
+from .errors import InputError
+
+# Names such as /dev/stdout may lead to a regular file, but one that the shell has opened and keeps.
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+@contextmanager
+def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
+    """Write a file, compressed as its suffix says. It replaces the old one only if all goes well.
+
+    None or "-" is standard output. That, devices and pipes are written directly; `flush` passes data on.
+    """
+    if path is None or path == "-":
+        sys.stdout.flush()
+        with _writer(os.dup(sys.stdout.fileno()), "standard output") as stream:
+            yield stream
+    elif Path(path).parent in _DESCRIPTOR_FOLDERS or (os.path.exists(path) and not os.path.isfile(path)):
+        with _writer(path, str(path)) as stream:
+            yield stream
+    else:
+        with _replacing(path) as temporary, _writer(temporary, str(path)) as stream:
+            yield stream
+
+
+@contextmanager
+def new_folder(path: str | Path) -> Iterator[Path]:
+    """Yield a temporary folder, which becomes `path` if all goes well."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError("already exists; choose another name, or remove it first", path)
+    if target == Path.cwd() or os.path.ismount(target):
+        raise InputError("this folder is in use and cannot be replaced; name a new one inside it", path)
+    with _temporary_beside(target, path) as temporary:
+        temporary.mkdir()
+        try:
+            yield temporary
+        except BaseException:
+            shutil.rmtree(temporary, ignore_errors=True)
+            raise
+    try:
+        os.replace(temporary, target)
+    except OSError as error:
+        raise InputError(f"{error.strerror}; the finished folder is kept as {temporary}", path) from None
+
+
+@contextmanager
+def _replacing(path: str | Path) -> Iterator[Path]:
+    """Yield an empty file, which takes the place and the mode of `path` if all goes well."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    with _temporary_beside(target, path) as temporary:
+        try:
+            with open(temporary, "xb") as file:
+                if target.exists():
+                    shutil.copymode(target, temporary)
+                yield temporary
+                os.fsync(file.fileno())
+            os.replace(temporary, target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _temporary_beside(target: Path, shown: str | Path) -> Iterator[Path]:
+    """Yield an unused name. Errors about it are reported under the name that the user gave."""
+    temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+    try:
+        yield temporary
+    except OSError as error:
+        if error.filename is not None and str(error.filename).startswith(str(temporary)):
+            raise OSError(error.errno, error.strerror, str(shown)) from None
+        raise
+
+
+@contextmanager
+def _writer(file: int | str | Path, name: str) -> Iterator[BinaryIO]:
+    raw = _NamedFile(file, "w" if isinstance(file, int) else "a")
+    raw.name = name
+    with io.BufferedWriter(raw) as buffered, xopen(buffered, "wb", threads=0) as stream:
+        yield stream
+
+
+class _NamedFile(io.FileIO):
+    """A file whose write errors, such as a full disk, say which file it is."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, self.name) from None
