@@ -14,7 +14,7 @@ from xopen import xopen
 from .errors import InputError
 from .outputs import new_folder, open_output
 
-__all__ = ["block_of", "lines_of", "new_folder", "open_output", "read_block", "read_blocks"]
+__all__ = ["block_of", "filter_file", "lines_of", "new_folder", "open_output", "read_block", "read_blocks"]
 
 MAX_LINE_BYTES = 16 << 20
 
@@ -51,6 +51,18 @@ def read_blocks(
 def read_block(path: str | Path | None) -> bytes:
     """The whole file as one block."""
     return b"".join(read_blocks(path))
+
+
+def filter_file(
+    source: str | Path | None, target: str | Path | None, *steps: Callable[[bytes], bytes]
+) -> None:
+    """Pass a file through functions from block to block, answering typed lines at once."""
+    with open_output(target) as stream:
+        for block in read_blocks(source):
+            for step in steps:
+                block = step(block)
+            stream.write(block)
+            stream.flush()
 
 
 def block_of(lines: Iterable[str]) -> bytes:

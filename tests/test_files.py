@@ -105,7 +105,7 @@ def test_full_pipe_gives_large_blocks(tmp_path, pack):
 
 def test_one_string_is_one_line():
     assert lines_of(block_of(["a\nb", "", "c\u2028d"])) == ["a b", "", "c\u2028d"]
-    with pytest.raises(InputError, match="line 2: .*surrogate"):
+    with pytest.raises(InputError, match=r"line 2: .*surrogate"):
         block_of(["a", "caf\udce9"])
 
 

@@ -7,6 +7,8 @@ import sys
 import typer
 
 from ..errors import InputError
+from . import text
+from .import_ import import_
 
 app = typer.Typer(
     help="Phrase-based statistical machine translation, rebuilt for batches and GPUs.",
@@ -14,6 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command("import")(import_)
+app.add_typer(text.app, name="text")
 
 
 class _Stderr(logging.Handler):
