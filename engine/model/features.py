@@ -11,6 +11,7 @@ class Kind(StrEnum):
     DISTORTION = "distortion"
     WORD_PENALTY = "word-penalty"
     PHRASE_PENALTY = "phrase-penalty"
+    INPUT = "input"
 
 
 class Feature(NamedTuple):

@@ -1,0 +1,106 @@
+"""Importing a Moses model."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..files import new_folder
+from ..formats.arpa import read_arpa
+from ..formats.moses_ini import read_moses_ini
+from ..formats.phrase_pairs import PhrasePairs
+from ..formats.phrase_table import read_phrase_table, read_reordering_table
+from ..strings import StringTable
+from .assemble import assemble_model
+from .features import Kind
+from .folder import write_model
+from .model import Model
+from .moses_features import MosesFeature, read_features
+from .moses_settings import check_settings, max_phrase_length, search_settings
+from .moses_text import detect_text, stated_text
+from .ngram import NgramLM
+from .ngram_build import build_lm
+
+log = logging.getLogger(__name__)
+
+
+def import_moses(
+    ini: str | Path,
+    folder: str | Path,
+    *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    truecase_model: str | Path | None = None,
+    normalize: bool = True,
+) -> Model:
+    """Convert the model that `ini` describes into a new model folder.
+
+    With the two languages it translates raw text; without them it takes and gives tokens.
+    """
+    text = stated_text(source_lang, target_lang, truecase_model, normalize)
+    with new_folder(folder) as temporary:
+        model = read_moses(ini)
+        if text:
+            model = replace(model, text=detect_text(text, model))
+        else:
+            log.warning("Without --source-lang and --target-lang, this model takes and gives tokens.")
+        write_model(model, temporary)
+    return model
+
+
+def read_moses(ini: str | Path) -> Model:
+    """The model that `ini` describes, in memory and without text settings."""
+    config = read_moses_ini(ini)
+    check_settings(config)
+    parts, unknown_weight = read_features(config)
+    settings, longest = search_settings(config), max_phrase_length(config)
+    lms = [_read_lm(part) for part in parts if part.feature.kind == Kind.LM]
+    by_kind = {part.feature.kind: part for part in parts}
+    vocabulary = StringTable.of([""])
+    return assemble_model(
+        vocabulary,
+        _read_pairs(by_kind, vocabulary, longest),
+        lms,
+        [part.feature for part in parts],
+        [weight for part in parts for weight in part.weights],
+        unknown_weight=unknown_weight,
+        table_limit=int(by_kind[Kind.PHRASE_TABLE].line.arguments.get("table-limit", Model.table_limit)),
+        **settings,
+    )
+
+
+def _announced_file(part: MosesFeature) -> Path:
+    assert part.file
+    log.info("Reading %s", part.file)
+    return part.file
+
+
+def _read_lm(part: MosesFeature) -> NgramLM:
+    ngrams = read_arpa(_announced_file(part))
+    # Moses passes `order` on to SRILM and IRSTLM, but not to KenLM.
+    if part.line.type != "KENLM" and "order" in part.line.arguments:
+        ngrams = ngrams._replace(sections=ngrams.sections[: int(part.line.arguments["order"])])
+    if part.line.type == "IRSTLM":
+        log.warning(
+            "%s will score as in KenLM, without IRSTLM's extra cost for unknown words.", part.line.name
+        )
+    return build_lm(ngrams)
+
+
+def _read_pairs(parts: dict[Kind, MosesFeature], vocabulary: StringTable, longest: int) -> PhrasePairs:
+    table = parts[Kind.PHRASE_TABLE]
+    pairs = read_phrase_table(_announced_file(table), vocabulary, table.feature.size)
+    if Kind.REORDERING in parts:
+        scores = read_reordering_table(_announced_file(parts[Kind.REORDERING]), vocabulary, pairs)
+        pairs = pairs._replace(reordering=scores)
+    usable = pairs.sources.lengths <= longest
+    if not usable.any():
+        raise InputError(
+            f"every source phrase has over {longest} words; raise [max-phrase-length]", table.file
+        )
+    if not usable.all():
+        log.info("Leaving out %d pairs beyond Moses's max-phrase-length, %d.", (~usable).sum(), longest)
+        pairs = pairs.take(np.flatnonzero(usable))
+    return pairs

@@ -1,0 +1,94 @@
+"""Which sections of moses.ini are honoured, passed over or refused."""
+
+import logging
+import re
+from typing import Any
+
+from ..formats.moses_ini import MosesIni
+from .model import MAX_DISTORTION
+
+MOSES_MAX_PHRASE_LENGTH = 20
+
+_HONOURED = {"feature", "weight", "distortion-limit", "early-distortion-cost", "max-phrase-length"}
+_PASSED_OVER = re.compile(
+    # Search effort.
+    r"beam-threshold|b|stack|s|stack-diversity|cube-pruning-.*|early-discarding-threshold|disable-discarding"
+    r"|max-partial-trans-opt|max-trans-opt-per-coverage|translation-option-threshold|(segment-)?time-out"
+    # Loading and running.
+    r"|threads|th|verbose|v|description|config|input-file|start-translation-id|references|min(phr|lexr)-memory"
+    r"|no-cache|use-persistent-cache|persistent-cache-size|clean-lm-cache|cpu-affinity-.*|show-weights|mira"
+    r"|server(-.*)?|daemon|serial|session-.*|xml-input|xml-brackets"
+    # Output.
+    r"|(labeled-)?n-best-.*|.*-in-n-best|lattice-samples|print-.*|report-.*|translation-(all-)?details"
+    r"|output-(unknowns|hypo-score|word-graph|search-graph.*)|unpruned-search-graph|alignment-output-file"
+    r"|sort-word-alignment|recover-input-path|mark-unknown|unknown-word-(prefix|suffix)"
+    # Details of switches that are refused when on.
+    r"|mbr-(size|scale)|lmbr-.*|lattice-hypo-set"
+)
+_OLD_STYLE = re.compile(r"(ttable|lmodel|distortion|generation)-file|ttable-limit|weight-([a-z]|lr)")
+_SWITCHES = {
+    "drop-unknown": "unknown words are always copied",
+    "always-create-direct-transopt": "only unknown words are copied",
+    "phrase-drop-allowed": "every source word is translated",
+    "monotone-at-punctuation": "punctuation does not limit reordering",
+    "lmodel-oov-feature": "an LM has one score",
+    "minimum-bayes-risk": "the translation with the best score is chosen",
+    "lminimum-bayes-risk": "the translation with the best score is chosen",
+    "consensus-decoding": "the translation with the best score is chosen",
+}
+_UNFACTORED = "factored models are not supported; supply one trained on plain words"
+_RESTRICTED = {
+    "input-factors": ("0", _UNFACTORED),
+    "output-factors": ("0", _UNFACTORED),
+    "factor-delimiter": (r"\S+", "give one delimiter"),
+    "mapping": ("(0 )?T 0", "only one translation step, `0 T 0`, is supported; supply a single phrase table"),
+    "decoding-graph-backoff": ("0", "backing off to another table is not supported; supply a single one"),
+    "inputtype": ("[012]", "tree input is not supported; supply a phrase-based model"),
+    "search-algorithm": ("[014]", "syntax-based search is not supported; supply a phrase-based model"),
+}
+
+log = logging.getLogger(__name__)
+
+
+def check_settings(ini: MosesIni) -> None:
+    """Refuse every section that would change the model in a way that we cannot follow."""
+    for name, setting in ini.settings.items():
+        if _OLD_STYLE.fullmatch(name):
+            remedy = "convert it with Moses's scripts/training/convert-moses-ini-to-v2.perl"
+            raise ini.error(f"[{name}] belongs to the old style of moses.ini; {remedy}", setting.number)
+    for name, setting in ini.settings.items():
+        if name in _RESTRICTED:
+            allowed, why = _RESTRICTED[name]
+            if setting.values and not re.fullmatch(allowed, _joined(ini, name)):
+                raise ini.error(f"[{name}] {_joined(ini, name)}: {why}", setting.number)
+        elif name in _SWITCHES:
+            if ini.flag(name):
+                why = f"here {_SWITCHES[name]}; remove the section to import the model that way"
+                raise ini.error(f"[{name}] is not supported: {why}", setting.number)
+        elif name not in _HONOURED and not _PASSED_OVER.fullmatch(name):
+            remedy = "mend its spelling, or remove the section to import the model without it"
+            raise ini.error(f"[{name}] is not supported; {remedy}", setting.number)
+
+
+def search_settings(ini: MosesIni) -> dict[str, Any]:
+    """The fields of `Model` that sections set."""
+    limit = ini.integer("distortion-limit", -1)
+    if not 0 <= limit <= MAX_DISTORTION:
+        given = "no distortion limit" if limit < 0 else f"a distortion limit of {limit}"
+        log.warning(
+            "%s has %s; the model's is %d, the most that the search allows.", ini.path, given, MAX_DISTORTION
+        )
+        limit = MAX_DISTORTION
+    return {"distortion_limit": limit, "early_distortion": ini.flag("early-distortion-cost")}
+
+
+def max_phrase_length(ini: MosesIni) -> int:
+    """Moses never looks up a longer source phrase."""
+    length = ini.integer("max-phrase-length", MOSES_MAX_PHRASE_LENGTH)
+    if length < 1:
+        raise ini.error("[max-phrase-length] must be 1 or more", ini.settings["max-phrase-length"].number)
+    return length
+
+
+def _joined(ini: MosesIni, name: str) -> str:
+    return ", ".join(" ".join(value.text.split()) for value in ini.values(name))

@@ -1,0 +1,60 @@
+"""What an imported model expects of its text, which moses.ini does not say."""
+
+import logging
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..ragged import Ragged
+from ..strings import join
+from ..text.settings import TextSettings
+from ..text.truecase import read_truecase_model
+from .model import Model
+
+ENTITY = re.compile(r"&(?:amp|lt|gt|apos|quot|#124|#91|#93);")
+_BARE = re.compile(r"""[&|<>'"\[\]]""")
+
+log = logging.getLogger(__name__)
+
+
+def stated_text(
+    source_lang: str | None, target_lang: str | None, truecase_model: str | Path | None, normalize: bool
+) -> TextSettings | None:
+    """The settings that the user gives, checked before any long work."""
+    if source_lang and target_lang:
+        truecase = None if truecase_model is None else read_truecase_model(truecase_model)
+        return TextSettings(source_lang, target_lang, normalize=normalize, truecase=truecase)
+    if source_lang is not None or target_lang is not None:
+        raise InputError("give both --source-lang and --target-lang, or neither")
+    if truecase_model is not None:
+        raise InputError("a truecase model needs --source-lang and --target-lang")
+    return None
+
+
+def detect_text(text: TextSettings, model: Model) -> TextSettings:
+    """Add what the phrase table's words show."""
+    table = model.table
+    source = np.zeros(len(model.vocabulary), bool)
+    source[table.words[len(source) :]] = True
+    for ranges in (table.options, table.children):
+        source |= np.diff(ranges[: len(source) + 1]) > 0
+    either = source.copy()
+    either[table.targets.values] = True
+
+    without_entities, entities = ENTITY.subn("", _spelt(model, either))
+    escape = entities >= len(_BARE.findall(without_entities))
+    source_words = _spelt(model, source)
+    lowercase = text.truecase is None and source_words.islower()
+    if lowercase:
+        log.info("The table's source words are all lower case, so input will be lowercased.")
+    elif text.truecase is None and source_words != source_words.lower():
+        log.info("Input will keep its case. If the model was truecased, import it with --truecase-model.")
+    return replace(text, escape=escape, lowercase=lowercase)
+
+
+def _spelt(model: Model, chosen: np.ndarray) -> str:
+    words = np.flatnonzero(chosen).astype(np.int32)
+    return join(model.vocabulary.strings, Ragged.from_lengths(words, [len(words)])).decode()
