@@ -8,7 +8,10 @@ import typer
 
 from ..errors import InputError
 from . import text
+from .export import export
 from .import_ import import_
+from .score import score
+from .info import info
 
 app = typer.Typer(
     help="Phrase-based statistical machine translation, rebuilt for batches and GPUs.",
@@ -17,6 +20,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("import")(import_)
+app.command()(score)
+app.command()(export)
+app.command()(info)
 app.add_typer(text.app, name="text")
 
 
