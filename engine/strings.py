@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import inline, kernel
+from .jit import inline, kernel, lean_kernel
 from .ragged import Ragged
 
 LF, SPACE, TAB, CR = b"\n \t\r"
@@ -30,9 +30,11 @@ def split(block: bytes) -> Tokens:
     return Tokens(text, *_split(text))
 
 
-def join(strings: Ragged, lines: Ragged) -> bytes:
-    """The block whose lines are the numbered `strings`, with spaces between."""
-    return _join(strings, lines).tobytes()
+def join(strings: Ragged, lines: Ragged, more: Ragged | None = None) -> bytes:
+    """The block whose lines are the numbered `strings`, with spaces between. Numbers go on into `more`."""
+    more = more or strings
+    text = np.empty(_joined_size(strings, more, lines), np.uint8)
+    return text[: _join(strings, more, lines, text)].tobytes()
 
 
 class StringTable:
@@ -196,21 +198,37 @@ def _split(text: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return starts[:count], ends[:count], lines
 
 
-@kernel
-def _join(strings: Ragged, lines: Ragged) -> np.ndarray:
-    size = len(lines.values) + len(lines.offsets)
-    for word in lines.values:
-        size += strings.offsets[word + 1] - strings.offsets[word]
-    text = np.empty(size, np.uint8)
-    used = 0
+@lean_kernel
+def _joined_size(strings: Ragged, more: Ragged, lines: Ragged) -> int:
+    """An upper bound, exact but for one byte a line."""
+    size, known = len(lines.values) + len(lines.offsets), len(strings.offsets) - 1
+    for number in lines.values:
+        offsets, row = (
+            (strings.offsets, np.int64(number)) if number < known else (more.offsets, number - known)
+        )
+        size += offsets[row + 1] - offsets[row]
+    return size
+
+
+@inline
+def _append(strings: Ragged, row: int, text: np.ndarray, used: int) -> int:
+    for byte in strings.values[strings.offsets[row] : strings.offsets[row + 1]]:
+        text[used] = byte
+        used += 1
+    return used
+
+
+@lean_kernel
+def _join(strings: Ragged, more: Ragged, lines: Ragged, text: np.ndarray) -> int:
+    used, known = 0, len(strings.offsets) - 1
     for line in range(len(lines.offsets) - 1):
-        for index in range(lines.offsets[line], lines.offsets[line + 1]):
-            word = lines.values[index]
-            for position in range(strings.offsets[word], strings.offsets[word + 1]):
-                text[used] = strings.values[position]
-                used += 1
+        for number in lines.values[lines.offsets[line] : lines.offsets[line + 1]]:
+            if number < known:
+                used = _append(strings, number, text, used)
+            else:
+                used = _append(more, number - known, text, used)
             text[used] = SPACE
             used += 1
         used += lines.offsets[line] == lines.offsets[line + 1]
         text[used - 1] = LF
-    return text[:used]
+    return used
