@@ -24,6 +24,11 @@ def lean_kernel(function: F) -> F:
     return _cached(njit(nogil=True, cache=True, error_model="numpy", _nrt=False)(function))
 
 
+def float_kernel(function: F) -> F:
+    """A `kernel` that may reorder floating-point sums to vectorise them. Last bits vary between machines."""
+    return _cached(njit(nogil=True, cache=True, error_model="numpy", fastmath=True)(function))
+
+
 def inline(function: F) -> F:
     """Compile a helper into the kernels that call it. It cannot allocate, and Python cannot call it."""
     options = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}

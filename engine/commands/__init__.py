@@ -8,6 +8,7 @@ import typer
 
 from ..errors import InputError
 from . import text
+from .align import align
 from .export import export
 from .import_ import import_
 from .score import score
@@ -20,6 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("import")(import_)
+app.command()(align)
 app.command()(score)
 app.command()(export)
 app.command()(info)

@@ -4,6 +4,7 @@ In memory, *alignments* are a Ragged with a row per pair. Its values are int16 [
 target position counted from 0. Each row is sorted and holds no link twice.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..strings import LF, SPACE, Tokens, split
 
 MAX_POSITION = 32_767
 _ZERO, _HYPHEN = b"0-"
-_LINES_PER_WRITE = 10_000
+_LINES_PER_BLOCK = 10_000
 
 
 def alignments_of(pairs: np.ndarray, links: np.ndarray, pair_count: int) -> Ragged:
@@ -47,11 +48,14 @@ def read_alignments(path: str | Path) -> Ragged:
     return Ragged.concatenate(parts)
 
 
+def format_alignments(alignments: Ragged) -> Iterator[bytes]:
+    for start in range(0, alignments.rows, _LINES_PER_BLOCK):
+        yield _format(alignments.slice(start, start + _LINES_PER_BLOCK)).tobytes()
+
+
 def write_alignments(alignments: Ragged, path: str | Path | None) -> None:
     with open_output(path) as output:
-        for start in range(0, alignments.rows, _LINES_PER_WRITE):
-            lines = alignments.slice(start, min(start + _LINES_PER_WRITE, alignments.rows))
-            output.write(_format(lines).tobytes())
+        output.writelines(format_alignments(alignments))
 
 
 def check_alignments(

@@ -15,10 +15,14 @@ _FORWARD, _REVERSE = 1, 2
 _BOTH = _FORWARD | _REVERSE
 
 
-def symmetrize(forward: Ragged, reverse: Ragged, method: Method = "grow-diag-final-and") -> Ragged:
-    """Combine two alignments of the same pairs. Both give the source position first."""
+def check_method(method: str) -> None:
     if method not in get_args(Method):
         raise InputError(f"{method!r} is no way to symmetrise. Choose from {', '.join(get_args(Method))}.")
+
+
+def symmetrize(forward: Ragged, reverse: Ragged, method: Method = "grow-diag-final-and") -> Ragged:
+    """Combine two alignments of the same pairs. Both give the source position first."""
+    check_method(method)
     if forward.rows != reverse.rows:
         raise InputError(
             f"the forward alignments have {forward.rows:,} lines but the reverse ones have {reverse.rows:,}. "

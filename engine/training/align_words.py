@@ -1,0 +1,66 @@
+"""What the aligner knows of each word before it has aligned any."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from ..ragged import Ragged
+from ..strings import LF, StringTable, join
+from ..text.rules import unescape
+from .corpus import Corpus
+
+STEM, WORD = LEVELS = range(2)
+"""Links are counted between stems and between whole words. Both ignore case; stems also ignore accents."""
+
+STEM_LETTERS = 4
+
+START, RARE = range(2)
+JUMP_CLASSES = 256
+"""Jumps are modelled apart from the start of a sentence, from each common word, and from all other words."""
+
+
+class Side(NamedTuple):
+    """One language of a corpus. The arrays after `sentences` are indexed by word number."""
+
+    sentences: Ragged
+    forms: np.ndarray  # int32 [levels, words]: the number of the word's form at each level, never 0
+    rarity: np.ndarray  # float32 [levels, words]: one over the form's share of this side's tokens
+    bigrams: np.ndarray  # int64: a bit for each pair of neighbouring letters, hashed
+    jump_class: np.ndarray  # int32
+
+
+def sides_of(corpus: Corpus) -> tuple[Side, Side]:
+    size = len(corpus.words)
+    one_per_line = Ragged(np.arange(size, dtype=np.int32), np.arange(size + 1))
+    folded = unescape(join(corpus.words.strings, one_per_line)).decode().casefold()
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded))
+    stems = re.sub(f"(?m)(?<=^.{{{STEM_LETTERS}}}).+", "", unicodedata.normalize("NFC", bare))
+    forms = np.stack([_number_lines(stems), _number_lines(unicodedata.normalize("NFC", folded))])
+    bigrams = _bigrams(bare)
+    return _side(corpus.source, forms, bigrams), _side(corpus.target, forms, bigrams)
+
+
+def _side(sentences: Ragged, forms: np.ndarray, bigrams: np.ndarray) -> Side:
+    word_counts = np.bincount(sentences.values, minlength=len(bigrams))
+    form_counts = np.stack([np.bincount(level, word_counts, len(bigrams) + 1) for level in forms])
+    rarity = len(sentences.values) / np.take_along_axis(form_counts, forms, axis=1).clip(min=1)
+    common = np.argsort(-form_counts[WORD], kind="stable")[: JUMP_CLASSES - RARE - 1]
+    classes = np.full(form_counts.shape[1], RARE, np.int32)
+    classes[common] = RARE + 1 + np.arange(len(common))
+    return Side(sentences, forms, rarity.astype(np.float32), bigrams, classes[forms[WORD]])
+
+
+def _number_lines(lines: str) -> np.ndarray:
+    """Equal lines get equal numbers, from 1."""
+    text = np.frombuffer(lines.encode(), np.uint8)
+    ends = np.flatnonzero(text == LF)
+    return StringTable().add(text, np.append(0, ends[:-1] + 1), ends) + 1
+
+
+def _bigrams(lines: str) -> np.ndarray:
+    """The line ends count as letters, so the first and the last letter have bits of their own."""
+    letters = np.frombuffer(f"\n{lines}".encode("utf-32-le"), np.uint32)
+    hashes = (letters[:-1] * np.uint32(0x85EBCA6B) ^ letters[1:]) * np.uint32(0x9E3779B1)
+    return np.bitwise_or.reduceat(np.int64(1) << (hashes >> 26), np.flatnonzero(letters[:-1] == LF))
