@@ -8,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..files import read_blocks
+from ..files import open_output, read_blocks
 from ..model.ngram import MARKERS
-from ..strings import MISSING, StringTable, Tokens, split
+from ..ragged import Ragged
+from ..strings import MISSING, StringTable, Tokens, join, split
+from .columns import BATCH_ROWS, float_column, paste
 from .decimals import parse_floats, spelling
 from .growing import GrowingArray
 from .ngrams import Ngrams, Section
 
-__all__ = ["Ngrams", "Section", "read_arpa"]
+__all__ = ["Ngrams", "Section", "read_arpa", "write_arpa"]
 
 _FROM_IRSTLM = "convert it with IRSTLM's `compile-lm --text=yes`"
 _OTHER_FORMATS = {
@@ -41,6 +43,28 @@ def read_arpa(path: str | Path) -> Ngrams:
         return _read_data(runs)
     except EOFError:
         raise InputError("the file is cut short: it has no \\end\\ line; copy it again", path) from None
+
+
+def write_arpa(ngrams: Ngrams, path: str | Path | None) -> None:
+    """Write the n-grams in their order, compressed as the suffix says. All weights must be finite."""
+    with open_output(path) as file:
+        file.write(b"\\data\\\n")
+        for order, section in enumerate(ngrams.sections, 1):
+            file.write(b"ngram %d=%d\n" % (order, len(section.words)))
+        for order, section in enumerate(ngrams.sections, 1):
+            file.write(b"\n\\%d-grams:\n" % order)
+            for start in range(0, len(section.words), BATCH_ROWS):
+                batch = Section(*(column[start : start + BATCH_ROWS] for column in section))
+                file.write(_lines(batch, ngrams.words, with_backoffs=order < len(ngrams.sections)))
+        file.write(b"\n\\end\\\n")
+
+
+def _lines(section: Section, words: StringTable, with_backoffs: bool) -> bytes:
+    rows = Ragged(section.words.ravel(), np.arange(0, section.words.size + 1, section.words.shape[1]))
+    columns = [float_column(section.probabilities), join(words.strings, rows)]
+    if with_backoffs:
+        columns.append(float_column(section.backoffs))
+    return paste(columns, b"\t")
 
 
 class _Run(NamedTuple):

@@ -8,14 +8,16 @@ import numpy as np
 from ..errors import InputError
 from ..jit import kernel
 from ..ragged import Ragged
-from ..strings import MISSING, StringTable
+from ..strings import MISSING, StringTable, join
+from .columns import paste, probability_column
 from .growing import GrowingArray, GrowingRagged
 from .phrase_pairs import PhrasePairs
-from .table_fields import SOURCE, TARGET, read_rows
+from .table_fields import CUT_SHORT, SOURCE, TARGET, ends_inside_line, read_rows
 
-__all__ = ["PhrasePairs", "read_phrase_table", "read_reordering_table"]
+__all__ = ["PhrasePairs", "phrase_lines", "read_phrase_table", "read_reordering_table", "reordering_lines"]
 
 REORDERING_SCORES = 6
+_SEPARATOR = b" ||| "
 _BATCH = 1 << 16
 
 log = logging.getLogger(__name__)
@@ -61,9 +63,28 @@ def read_reordering_table(path: str | Path, vocabulary: StringTable, pairs: Phra
             wanted = index.find(sources, targets)
             scores[wanted[wanted != MISSING]] = found[wanted != MISSING]
     if done < len(scores):
+        if done and index is None and ends_inside_line(path):
+            raise InputError(CUT_SHORT, path)
         (index or _PairIndex(pairs)).copy_to_repeats(scores)
         _zero_missing(scores, path)
     return scores
+
+
+def phrase_lines(pairs: PhrasePairs, words: Ragged) -> bytes:
+    """The pairs as a block of a phrase table. `words` spells the vocabulary."""
+    codes, numbers = np.unique(pairs.alignments.values.view("<u2").ravel(), return_inverse=True)
+    spellings = StringTable.of(f"{code & 0xFF}-{code >> 8}" for code in codes.tolist())
+    links = join(spellings.strings, Ragged(numbers.astype(np.int32), pairs.alignments.offsets))
+    return paste([*_sides(pairs, words), probability_column(pairs.scores), links], _SEPARATOR)
+
+
+def reordering_lines(pairs: PhrasePairs, words: Ragged) -> bytes:
+    """The pairs as a block of a reordering table."""
+    return paste([*_sides(pairs, words), probability_column(pairs.reordering)], _SEPARATOR)
+
+
+def _sides(pairs: PhrasePairs, words: Ragged) -> tuple[bytes, bytes]:
+    return join(words, pairs.sources), join(words, pairs.targets)
 
 
 def _lies_at(whole: Ragged, start: int, part: Ragged) -> bool:

@@ -1,10 +1,12 @@
 """The fields of a Moses table: `source ||| target ||| scores ||| links ||| ...`."""
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from xopen import xopen
 
 from ..errors import InputError
 from ..files import read_blocks
@@ -17,6 +19,7 @@ from .phrase_pairs import LOG_FLOOR
 SOURCE, TARGET, SCORES, LINKS, FIELDS = range(5)
 BAR = ord("|")
 MAX_POSITION = 255
+CUT_SHORT = "the file seems to be cut short; copy it again or, if it is whole, end it with a line break"
 
 
 class Rows(NamedTuple):
@@ -69,7 +72,7 @@ class Rows(NamedTuple):
 
 def read_rows(path: str | Path) -> Iterator[Rows]:
     """The table, block by block. Like Moses, this passes over entries without a source phrase."""
-    first_line = 1
+    first_line, last_lines = 1, [b""]
     for block in read_blocks(path):
         tokens = split(block)
         bounds = _field_bounds(tokens)
@@ -80,6 +83,18 @@ def read_rows(path: str | Path) -> Iterator[Rows]:
         lines = np.flatnonzero(bounds[:, TARGET] > bounds[:, SOURCE] + 1)
         yield Rows(tokens, bounds[lines], first_line + lines, path)
         first_line += len(ends)
+        last_lines = (last_lines + block.rsplit(b"\n", 3)[:-1])[-2:]
+    if 0 < last_lines[-1].count(b"|||") < last_lines[0].count(b"|||") and ends_inside_line(path):
+        raise InputError(CUT_SHORT, path, first_line - 1)
+
+
+def ends_inside_line(path: str | Path) -> bool:
+    """Whether a plain file lacks its last line break. A compressed one shows a cut by itself."""
+    with open(path, "rb") as file, xopen(file, "rb", threads=0) as stream:
+        if stream is not file:
+            return False
+        file.seek(-1, os.SEEK_END)
+        return file.read() != b"\n"
 
 
 @inline

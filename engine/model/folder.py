@@ -138,6 +138,7 @@ def _read_lm(file: TensorFile) -> NgramLM:
         file.get("backoffs", np.int64, None),
     )
     counts = tuple(file.get("counts", np.int64, None).tolist())
+    file.require(counts[:1] == (len(words),), "counts")
     file.require(len(automaton.buckets) * BUCKET_KEYS > sum(counts[1:]), "buckets")
     file.require(len(automaton.backoffs) > 0, "backoffs")
     return NgramLM(automaton, words, counts)

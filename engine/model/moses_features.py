@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..formats.moses_ini import FeatureLine, MosesIni
 from .features import Feature, Kind
-from .manifest import FIXED_SIZES
+from .manifest import FIXED_SIZES, MAX_WEIGHT
 
 UNKNOWN_WORD_PENALTY = "UnknownWordPenalty"
 MOSES_TYPES = {
@@ -111,6 +111,8 @@ def _weights(ini: MosesIni, lines: list[FeatureLine]) -> dict[str, list[float]]:
         if line.name not in given and line.type != UNKNOWN_WORD_PENALTY:
             raise ini.error(f"{line.name} has no weights; add `{line.name}= ...` to [weight]", line.number)
         weights[line.name], number = given.pop(line.name, ([1.0], line.number))
+        if max(map(abs, weights[line.name])) > MAX_WEIGHT:
+            raise ini.error(f"weights must lie within ±{MAX_WEIGHT:,.0f}; scale them all down", number)
         count, kind = len(weights[line.name]), _KINDS.get(line.type)
         stated = [
             int(line.arguments[key])

@@ -14,7 +14,7 @@ from ..text.settings import TextSettings
 from ..text.truecase import read_truecase_model
 from .model import Model
 
-ENTITY = re.compile(r"&(?:amp|lt|gt|apos|quot|#124|#91|#93);")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|apos|quot|#124|#91|#93);")
 _BARE = re.compile(r"""[&|<>'"\[\]]""")
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ def detect_text(text: TextSettings, model: Model) -> TextSettings:
     either = source.copy()
     either[table.targets.values] = True
 
-    without_entities, entities = ENTITY.subn("", _spelt(model, either))
+    without_entities, entities = _ENTITY.subn("", _spelt(model, either))
     escape = entities >= len(_BARE.findall(without_entities))
     source_words = _spelt(model, source)
     lowercase = text.truecase is None and source_words.islower()
