@@ -2,6 +2,8 @@
 
 import regex
 
+from .rules import escape_text
+
 JOINER = "￭"
 """At the edge of a markup token, it says that the text had no space there."""
 
@@ -45,3 +47,10 @@ def mask(chunk: str) -> tuple[str, list[str]]:
         return f"{STAND_IN} " if chunk.endswith("'", 0, start) else f" {STAND_IN} "
 
     return PROTECTED.sub(stand_in, chunk), spans
+
+
+def unmask(tokens: str, spans: list[str]) -> str:
+    """Put the spans back, escaped, among the tokens of a masked chunk."""
+    first, *rest = tokens.split(STAND_IN)
+    restored = first + "".join(escape_text(span) + after for span, after in zip(spans, rest, strict=True))
+    return " ".join(restored.split())

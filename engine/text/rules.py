@@ -65,6 +65,7 @@ class TokenRules(MosesTokenizer):
         super().__init__(language_code(lang))
         self.NONBREAKING_PREFIXES = frozenset(self.NONBREAKING_PREFIXES)  # type: ignore[has-type]
         self.NUMERIC_ONLY_PREFIXES = frozenset(self.NUMERIC_ONLY_PREFIXES)  # type: ignore[has-type]
+        self.abbreviations = self.NONBREAKING_PREFIXES | self.NUMERIC_ONLY_PREFIXES
         # Marks and zero-width joiners belong to their word too.
         self.PAD_NOT_ISALNUM = regex.compile(r"([^\p{Alphabetic}\p{Nd}\p{M}\u200c\u200d\s.'`,-])"), r" \1 "
 

@@ -6,7 +6,6 @@ is tokenised between dummy neighbours, once for each context that can matter to 
 
 import re
 import unicodedata
-from itertools import islice
 
 import numpy as np
 
@@ -14,8 +13,8 @@ from ..jit import kernel
 from ..ragged import Ragged
 from ..strings import join
 from .cache import Description, WordCache, Words, form_of, pieces
-from .protected import STAND_IN, mask
-from .rules import LOWER_CASE, Normalizer, TokenRules, escape_text
+from .protected import STAND_IN, mask, unmask
+from .rules import LOWER_CASE, Normalizer, TokenRules
 from .spaces import plain_spaces
 
 # A context is what follows the chunk, plus LINE_START if it is first. A chunk's flags say which kind it is.
@@ -26,6 +25,8 @@ _GAP = "\x80"  # A token of the OTHER kind that `plain_spaces` has removed from 
 _FOLLOWERS = {OTHER: f" {_GAP}", LOWER: f" a {_GAP}", DIGIT: f" 0 {_GAP}", LINE_END: ""}
 _APOSTROPHES = "'`´‚"
 _QUOTES = _APOSTROPHES + '"„“”«»'
+# Most new chunks are like this one, `l'eau),`, and share a few shapes.
+_PUNCTUATED_WORD = re.compile(r"""([("«]?(?:[A-Za-z]{1,2}')?)(\w+(?:-\w+)*)([,.;:!?)"»]*)""")
 _SOFT_HYPHEN_IN_WORD = re.compile(r"\xad(?<=[^\W\d]\xad)(?=[^\W\d])")
 
 
@@ -52,21 +53,24 @@ class Tokenizer:
 
     def _describe(self, raw: list[str]) -> list[Description]:
         chunks = _plain_letters("\n".join(raw)).split("\n")
-        ruled = iter(self._describe_by_rules([chunk for chunk in chunks if not chunk.isalpha()]))
+        shaped = [self._shape(chunk) for chunk in chunks if not chunk.isalpha()]
+        forms = self._forms_of({shape for shape, _, _ in shaped})
+        ruled = iter([(kind, _filled(forms[shape], hidden)) for shape, kind, hidden in shaped])
         return [(_kind(chunk), (chunk,)) if chunk.isalpha() else next(ruled) for chunk in chunks]
 
-    def _describe_by_rules(self, chunks: list[str]) -> list[Description]:
-        masked = [mask(chunk) if self._protect else (chunk, []) for chunk in chunks]
-        contexts = [_contexts(text) for text, _ in masked]
-        cases = [(text, context) for (text, _), own in zip(masked, contexts, strict=True) for context in own]
-        distinct = list(dict.fromkeys(cases))
-        answers = dict(zip(distinct, self._apply_rules(distinct), strict=True))
-        in_order = map(answers.__getitem__, cases)
-        descriptions: list[Description] = []
-        for (text, spans), own in zip(masked, contexts, strict=True):
-            forms = list(islice(in_order, len(own)))
-            descriptions.append((_kind(text), [_unmask(form, spans) for form in forms] if spans else forms))
-        return descriptions
+    def _shape(self, chunk: str) -> tuple[str, int, str | list[str]]:
+        """The chunk with STAND_IN for what the rules need not or must not see, its kind, and those parts."""
+        if common := _PUNCTUATED_WORD.fullmatch(chunk):
+            before, word, after = common.groups()
+            if word.replace("-", "").isalpha() and word not in self._rules.abbreviations:
+                return before + STAND_IN + after, _kind(chunk), word
+        shape, spans = mask(chunk) if self._protect else (chunk, [])
+        return shape, _kind(shape), spans
+
+    def _forms_of(self, shapes: set[str]) -> dict[str, list[str]]:
+        cases = [(shape, context) for shape in shapes for context in set(_contexts(shape))]
+        tokens = dict(zip(cases, self._apply_rules(cases), strict=True))
+        return {shape: [tokens[shape, context] for context in _contexts(shape)] for shape in shapes}
 
     def _apply_rules(self, cases: list[tuple[str, int]]) -> list[str]:
         """The tokens of each chunk in its context."""
@@ -107,10 +111,11 @@ def _contexts(chunk: str) -> tuple[int, ...]:
     return (OTHER, LOWER, DIGIT, OTHER) if chunk[-1] == "." else (OTHER,)
 
 
-def _unmask(form: str, spans: list[str]) -> str:
-    first, *rest = form.split(STAND_IN)
-    restored = first + "".join(escape_text(span) + after for span, after in zip(spans, rest, strict=True))
-    return " ".join(restored.split())
+def _filled(forms: list[str], hidden: str | list[str]) -> list[str]:
+    """Put back what STAND_IN stood for: one plain word, or protected spans."""
+    if isinstance(hidden, str):
+        return [form.replace(STAND_IN, hidden) for form in forms]
+    return [unmask(form, hidden) for form in forms] if hidden else forms
 
 
 @kernel
