@@ -1,1 +1,31 @@
 """Phrase-based statistical machine translation, rebuilt for batches and GPUs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import InputError as InputError
+    from .model.folder import load_model as load_model
+    from .model.moses import import_moses as import_moses
+    from .search.lists import NBest as NBest
+    from .translator import Translator as Translator
+
+# Names load on first use, so that a command imports only what it needs.
+_HOMES = {
+    "InputError": ".errors",
+    "NBest": ".search.lists",
+    "Translator": ".translator",
+    "import_moses": ".model.moses",
+    "load_model": ".model.folder",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -11,8 +11,9 @@ from . import text
 from .align import align
 from .export import export
 from .import_ import import_
-from .score import score
 from .info import info
+from .score import score
+from .translate import translate
 
 app = typer.Typer(
     help="Phrase-based statistical machine translation, rebuilt for batches and GPUs.",
@@ -21,6 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("import")(import_)
+app.command()(translate)
 app.command()(align)
 app.command()(score)
 app.command()(export)

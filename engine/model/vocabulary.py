@@ -10,7 +10,7 @@ from ..strings import MISSING, StringTable, join, split
 
 @dataclass(frozen=True)
 class Encoded:
-    """A block's sentences as ids. The ids after the vocabulary's last one name the block's `unknown` words."""
+    """A block's sentences as ids. Those beyond the vocabulary name the block's `unknown` words."""
 
     sentences: Ragged
     vocabulary: StringTable

@@ -1,0 +1,269 @@
+"""The options of the phrases that have matched: weighted, cut to the table limit, and kept for reuse."""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from ...jit import inline, lean_kernel
+from ...model.ngram import ROOT, Automaton, home_bucket, lm_step
+from ...model.phrases import ORIENTATIONS, PhraseTable
+from ..interface import COPY
+from ..scoring import LIMIT, Scoring
+from .intrinsics import LANES, prefetch
+from .selection import best_of, clamp
+
+POOL_OPTIONS = 1 << 21
+GROUP_OPTIONS = 1024
+NO_WORD = -1
+
+PHRASE = np.dtype(
+    [
+        ("first", "u4"),
+        ("count", "u4"),
+        ("estimate", "i4"),  # of the best option, LMs without context included
+        ("bounds", "i4", ORIENTATIONS),  # likewise, with the backward reordering score
+    ]
+)
+OPTION = np.dtype([("row", "i4"), ("steps", "u4"), ("length", "u4"), ("forward", "i4", ORIENTATIONS)])
+STEP = np.dtype([("word", "i4"), ("state", "u4"), ("score", "i4")])
+"""An LM's view of a word in a phrase without context: the state before it, and its weighted score."""
+
+
+class Options(NamedTuple):
+    """
+    regrets: int32 [ORIENTATIONS * options], one orientation after another: how far each option falls short
+        of its phrase's bound.
+    steps: for each option and each LM in turn, a STEP per word, then one of NO_WORD with the final state.
+    """
+
+    phrases: np.ndarray
+    options: np.ndarray
+    regrets: np.ndarray
+    steps: np.ndarray
+
+
+class Tensors(NamedTuple):
+    table: PhraseTable
+    lms: tuple[Automaton, ...]
+    lm_words: np.ndarray
+
+
+class _Drafts(NamedTuple):
+    """All options of a group of phrases, before the table limit. `firsts` locates each one's steps."""
+
+    firsts: np.ndarray
+    estimates: np.ndarray
+    steps: np.ndarray
+    chosen: np.ndarray
+
+
+class _Pool:
+    """Append-only, so that threads can read it while others write further on."""
+
+    def __init__(self, nodes: int, capacity: np.ndarray):
+        phrases, options, steps = self.capacity = capacity
+        self.used = np.array([1, 0, 0])
+        self.slots = np.zeros(nodes, np.int32)
+        regrets = np.empty(ORIENTATIONS * options + LANES, np.int32)
+        self.arrays = Options(
+            np.empty(phrases, PHRASE), np.empty(options, OPTION), regrets, np.empty(steps, STEP)
+        )
+
+
+class OptionCache:
+    """Prepares each phrase once for one set of weights. When its pool is full it starts another."""
+
+    def __init__(self, tensors: Tensors, scoring: Scoring):
+        self.scoring = scoring
+        self._tensors = tensors
+        self._lock = threading.Lock()
+        self._pool = _Pool(len(tensors.table.words), np.zeros(3, np.int64))
+
+    def look_up(self, nodes: np.ndarray) -> tuple[Options, np.ndarray]:
+        """The options of these trie nodes, and each node's position in `Options.phrases`."""
+        with self._lock:
+            pool = self._pool
+            new = np.unique(nodes[pool.slots[nodes] == 0])
+            room, drafts = self._plan(new)
+            if (pool.used + room > pool.capacity).any():
+                new = np.unique(nodes)
+                room, drafts = self._plan(new)
+                usual = np.array([1, 1, 6 * len(self._tensors.lms)]) * POOL_OPTIONS
+                pool = self._pool = _Pool(len(pool.slots), np.maximum(usual, 2 * room))
+            start, pool.used = pool.used, pool.used + room
+        # Two threads may prepare the same phrase at once. They get equal results, so either may stay.
+        _prepare(self._tensors, self.scoring, new, drafts, pool.arrays, start.copy())
+        with self._lock:
+            pool.slots[new] = start[0] + np.arange(len(new))
+            return pool.arrays, pool.slots[nodes]
+
+    def _plan(self, nodes: np.ndarray) -> tuple[np.ndarray, _Drafts]:
+        """The phrases, options and steps that these nodes need at most; and scratch space for any group."""
+        sizes = np.zeros(4, np.int64)
+        _measure(self._tensors.table, self.scoring.table_limit, nodes, sizes)
+        kept, kept_steps, most, longest = sizes
+        lms, size = len(self._tensors.lms), GROUP_OPTIONS + most
+        numbers = np.empty((3, size + LANES), np.int32)
+        drafts = _Drafts(numbers[0], numbers[1], np.empty(size * (longest + 1) * lms, STEP), numbers[2])
+        return np.array([len(nodes), kept, kept_steps * lms]), drafts
+
+
+@inline
+def weigh(weight: np.float32, value: float) -> int:
+    return np.int64(weight * np.float32(value))  # type: ignore[return-value]
+
+
+@inline
+def _rows(table: PhraseTable, node: int) -> range:
+    """A word without options has one all the same: its COPY."""
+    first, last = table.options[node], table.options[node + 1]
+    return range(first, last) if first < last else range(COPY, COPY + 1)
+
+
+@inline
+def _length(table: PhraseTable, row: int) -> int:
+    return 1 if row == COPY else table.targets.offsets[row + 1] - table.targets.offsets[row]
+
+
+@lean_kernel
+def _measure(table: PhraseTable, limit: int, nodes: np.ndarray, sizes: np.ndarray) -> None:
+    for node in nodes:
+        count, steps, longest = 0, 0, 0
+        for row in _rows(table, node):
+            count, steps, longest = (
+                count + 1,
+                steps + _length(table, row) + 1,
+                max(longest, _length(table, row)),
+            )
+        sizes[0] += min(count, limit)
+        sizes[1] += min(steps, limit * (longest + 1))
+        sizes[2], sizes[3] = max(sizes[2], count), max(sizes[3], longest)
+
+
+@inline
+def _draft(tensors: Tensors, node: int, drafts: _Drafts, count: int) -> int:
+    """Append the node's options, with the words of their steps. Returns the new count."""
+    table = tensors.table
+    for row in _rows(table, node):
+        step, length = drafts.firsts[count], _length(table, row)
+        for lm in range(len(tensors.lms)):
+            drafts.steps[step]["state"] = ROOT
+            for index in range(length):
+                word = node if row == COPY else table.targets.values[table.targets.offsets[row] + index]
+                drafts.steps[step + index]["word"] = tensors.lm_words[lm, word]
+            step += length + 1
+            drafts.steps[step - 1]["word"], drafts.steps[step - 1]["score"] = NO_WORD, 0
+        count += 1
+        drafts.firsts[count] = step
+    return count
+
+
+@inline
+def _score_alone(
+    lm: Automaton, weight: np.float32, steps: np.ndarray, active: np.ndarray, count: int
+) -> None:
+    """Fill in the steps from each active one on. All advance together, so that their cache misses overlap."""
+    while count:
+        left = 0
+        for index in range(count):
+            step = steps[active[index]]
+            active[left] = active[index]
+            left += step["word"] != NO_WORD
+            prefetch(
+                lm.buckets,
+                home_bucket(np.int64(step["state"]) << 32 | step["word"], len(lm.buckets))
+                * ((step["word"] != NO_WORD) & (step["state"] != ROOT)),
+            )
+            prefetch(lm.backoffs, step["state"])
+        count = left
+        for index in range(count):
+            step = steps[active[index]]
+            score, state = lm_step(lm, np.int64(step["state"]), np.int64(step["word"]))
+            step["score"] = clamp(weigh(weight, score))
+            active[index] += 1
+            steps[active[index]]["state"] = state
+
+
+@inline
+def _estimate(table: PhraseTable, scoring: Scoring, row: int, steps: np.ndarray) -> int:
+    total = scoring.phrase + scoring.word * _length(table, row)
+    for index in range(len(steps)):
+        total += steps[index]["score"]
+    if row == COPY:
+        return clamp(total + scoring.copy)
+    for column in range(len(scoring.table)):
+        total += weigh(scoring.table[column], table.scores[row, column])
+    return clamp(total)
+
+
+@inline
+def _reordering(table: PhraseTable, scoring: Scoring, row: int, column: int) -> int:
+    if row == COPY or not len(scoring.reordering):
+        return 0
+    return weigh(scoring.reordering[column], table.reordering[row, column])
+
+
+@inline
+def _keep(
+    table: PhraseTable,
+    scoring: Scoring,
+    node: int,
+    drafts: _Drafts,
+    draft: int,
+    pool: Options,
+    used: np.ndarray,
+) -> int:
+    """Move the best of the node's drafts, from `draft` on, to the pool. Returns the draft after them."""
+    rows = _rows(table, node)
+    firsts = drafts.firsts[draft:]
+    for index, row in enumerate(rows):
+        drafts.estimates[index] = _estimate(
+            table, scoring, row, drafts.steps[firsts[index] : firsts[index + 1]]
+        )
+    count = best_of(drafts.estimates, len(rows), scoring.table_limit, drafts.chosen)
+    phrase, first, step = pool.phrases[used[0]], used[1], used[2]
+    phrase["first"], phrase["count"], phrase["estimate"] = first, count, -LIMIT
+    for rank in range(count):
+        index, option = drafts.chosen[rank], pool.options[first + rank]
+        row = rows.start + index
+        option["row"], option["steps"], option["length"] = row, step, _length(table, row)
+        for source in range(firsts[index], firsts[index + 1]):
+            pool.steps[step] = drafts.steps[source]
+            step += 1
+        phrase["estimate"] = max(phrase["estimate"], drafts.estimates[index])
+        for orientation in range(ORIENTATIONS):
+            option["forward"][orientation] = _reordering(table, scoring, row, ORIENTATIONS + orientation)
+            backward = _reordering(table, scoring, row, orientation)
+            pool.regrets[orientation * len(pool.options) + first + rank] = drafts.estimates[index] + backward
+    for orientation in range(ORIENTATIONS):
+        regrets = pool.regrets[orientation * len(pool.options) + first :]
+        bound = regrets[0]
+        for rank in range(count):
+            bound = max(bound, regrets[rank])
+        for rank in range(count):
+            regrets[rank] = clamp(regrets[rank] - bound)
+        phrase["bounds"][orientation] = bound
+    used[0], used[1], used[2] = used[0] + 1, first + count, step
+    return draft + len(rows)
+
+
+@lean_kernel
+def _prepare(
+    tensors: Tensors, scoring: Scoring, nodes: np.ndarray, drafts: _Drafts, pool: Options, used: np.ndarray
+) -> None:
+    """Write the nodes' phrases, options and steps to the pool, from the three positions in `used` on."""
+    start, count, drafts.firsts[0] = 0, 0, 0
+    for end in range(1, len(nodes) + 1):
+        count = _draft(tensors, nodes[end - 1], drafts, count)
+        if count < GROUP_OPTIONS and end < len(nodes):
+            continue
+        for lm in range(len(tensors.lms)):
+            for draft in range(count):
+                first, last = drafts.firsts[draft], drafts.firsts[draft + 1]
+                drafts.chosen[draft] = first + (last - first) // len(tensors.lms) * lm
+            _score_alone(tensors.lms[lm], scoring.lms[lm], drafts.steps, drafts.chosen, count)
+        draft = 0
+        for node in nodes[start:end]:
+            draft = _keep(tensors.table, scoring, node, drafts, draft, pool, used)
+        start, count = end, 0

@@ -1,0 +1,120 @@
+"""Step one: the most promising candidates for a stack, in order of span, hypothesis and option."""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from ...jit import inline
+from ..interface import Beam
+from ..scoring import Scoring
+from .coverage import cover, distortion_of, low_bits, orientation_of
+from .future import future_change, future_jumps
+from .intrinsics import LANES, prefetch
+from .options import Options
+from .selection import LOWEST, best_of, clamp, cutoff, passing
+from .spans import Spans
+from .workspace import Candidates, Edges, Stacks, Workspace
+
+
+@inline
+def _may_cover(stacks: Stacks, source: int, start: int, end: int, limit: int) -> bool:
+    first_gap = stacks.first_gaps[source]
+    offset = start - first_gap
+    near = (offset > 0) & (end - first_gap <= limit) & (abs(start - stacks.last_ends[source]) <= limit)
+    return ((offset == 0) | near) & (stacks.windows[source] >> (offset & 63) & low_bits(end - start) == 0)
+
+
+@inline
+def link(
+    work: Workspace, spans: Spans, pool: Options, scoring: Scoring, beam: Beam, stack: int
+) -> tuple[int, int]:
+    """List the edges into a stack. Returns their number, and that of all their options."""
+    stacks, edges = work.stacks, work.edges
+    words, reach = len(spans.by_end) - 1, max(scoring.distortion_limit, 1)
+    # Early distortion has charged the way back already, and a complete hypothesis has nowhere to go.
+    detour_jump = 0 if scoring.early_distortion or stack == words else scoring.jump
+    count = options = 0
+    for span in range(spans.by_end[max(stack - reach, 0)], spans.by_end[min(stack + reach - 1, words)]):
+        start, end = np.int64(spans.starts[span]), np.int64(spans.ends[span])
+        if end - start > stack:
+            continue
+        origin = stack - (end - start) & stacks.ring
+        usable = 0
+        for index in range(stacks.sizes[origin]):
+            source = np.uint64(origin * beam.hypotheses + index)
+            edges.open[np.uint64(usable)] = source
+            usable += _may_cover(stacks, source, start, end, scoring.distortion_limit)
+        phrase = pool.phrases[spans.phrases[span]]
+        shift = stacks.levels[origin] - stacks.levels[stack - 1 & stacks.ring]
+        first, size = phrase["first"], phrase["count"]
+        for index in range(usable):
+            source, edge = edges.open[index], edges.records[np.uint64(count + index)]
+            first_gap, window = np.int64(stacks.first_gaps[source]), stacks.windows[source]
+            last_end = np.int64(stacks.last_ends[source])
+            orientation = orientation_of(stacks.last_starts[source], last_end, start, end)
+            bound = shift + stacks.scores[source, orientation] + phrase["bounds"][orientation]
+            bound += future_change(work.future, first_gap, window, start, end)
+            bound += scoring.jump * distortion_of(first_gap, last_end, start, end, scoring.early_distortion)
+            first_gap, window = cover(first_gap, window, start, end)
+            detour = detour_jump * future_jumps(first_gap, window, end)
+            edges.bounds[np.uint64(count + index)] = clamp(bound + detour)
+            edge["window"], edge["first_gap"], edge["detour"] = window, first_gap, detour
+            edge["span"], edge["source"], edge["count"] = span, source, size
+            edge["regrets"] = orientation * len(pool.options) + first
+        count += usable
+        options += usable * size
+    return count, options
+
+
+@inline
+def _shrink(candidates: Candidates, count: int, wanted: int) -> int:
+    count = best_of(candidates.merits, count, wanted, candidates.chosen)
+    for index in range(count):
+        old = candidates.chosen[index]
+        candidates.edges[index], candidates.options[index] = candidates.edges[old], candidates.options[old]
+        candidates.merits[index] = candidates.merits[old]
+    return count
+
+
+@inline
+def _gather(
+    edges: Edges, size: int, regrets: np.ndarray, floor: int, candidates: Candidates, wanted: int
+) -> int:
+    """Collect the best `wanted` of the candidates whose estimates reach `floor`. Options are ranks so far."""
+    usable = count = 0
+    for edge in range(size):
+        edges.open[np.uint64(usable)] = edge
+        usable += edges.bounds[edge] >= floor
+    for edge in edges.open[:usable]:
+        bound, first = edges.bounds[edge], np.int64(edges.records[edge]["regrets"])
+        last = first + edges.records[edge]["count"]
+        for start in range(first, last, LANES):
+            if count >= 4 * wanted:
+                count = _shrink(candidates, count, wanted)
+                floor = candidates.merits[0]
+                for index in range(count):
+                    floor = min(floor, candidates.merits[index])
+            lanes = passing(regrets, start, last, floor - bound)
+            while lanes:
+                option, place = start + trailing_zeros(lanes), np.uint64(count)
+                candidates.edges[place], candidates.options[place] = edge, option - first
+                candidates.merits[place] = bound + regrets[np.uint64(option)]
+                count += 1
+                lanes &= lanes - 1
+    return _shrink(candidates, count, wanted)
+
+
+@inline
+def propose(work: Workspace, edges: int, spans: Spans, pool: Options, wanted: int) -> int:
+    """Fill the candidates with the best `wanted` by estimate, and return their number."""
+    candidates = work.candidates
+    # The best candidates nearly always come from far fewer edges. If so, the second try is not needed.
+    for best_edges in (wanted // 2 + 1, wanted):
+        floor, _ = cutoff(work.edges.bounds, edges, best_edges)
+        count = _gather(work.edges, edges, pool.regrets, floor, candidates, wanted)
+        if count == wanted or floor < LOWEST:
+            break
+    for index in range(count):
+        span = work.edges.records[candidates.edges[index]]["span"]
+        candidates.options[index] += pool.phrases[spans.phrases[span]]["first"]
+        prefetch(pool.options, candidates.options[index])
+    return count

@@ -1,0 +1,54 @@
+"""Choosing a back end."""
+
+import ctypes
+import importlib.util
+import logging
+import re
+
+from ..errors import InputError
+from ..model.model import Model
+from .cpu.backend import CpuBackend
+from .interface import Backend
+
+log = logging.getLogger(__name__)
+
+
+def open_backend(model: Model, device: str) -> Backend:
+    """`device` is auto, cpu, cuda, or cuda:N."""
+    if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
+        raise InputError(f"there is no device {device!r}; choose auto, cpu or cuda")
+    if device == "cpu" or (device == "auto" and not _has_driver()):
+        return CpuBackend(model)
+    name = "cuda:0" if device in ("auto", "cuda") else device
+    if problem := _gpu_problem(int(name.removeprefix("cuda:"))):
+        if device != "auto":
+            raise InputError(f"cannot use {device}: {problem}; or choose the device cpu")
+        log.info("Using the CPU, because %s.", problem)
+        return CpuBackend(model)
+    from .gpu.backend import GpuBackend
+
+    return GpuBackend(model, name)
+
+
+def _has_driver() -> bool:
+    """Asked first, because importing torch takes longer than translating a page."""
+    try:
+        return ctypes.CDLL("libcuda.so.1").cuInit(0) == 0
+    except OSError:
+        return False
+
+
+def _gpu_problem(index: int) -> str | None:
+    if not _has_driver():
+        return "no NVIDIA GPU answers; check `nvidia-smi`"
+    import torch
+
+    if not torch.cuda.is_available():
+        return "this torch does not work with the GPU; install a CUDA build of it"
+    if index >= torch.cuda.device_count():
+        return f"the GPUs are numbered from 0 to {torch.cuda.device_count() - 1}"
+    if torch.cuda.get_device_capability(index) < (8, 0):
+        return "the GPU is older than Triton allows; it needs compute capability 8.0"
+    if importlib.util.find_spec("triton") is None:
+        return "Triton is missing; install it"
+    return None

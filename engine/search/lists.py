@@ -1,0 +1,89 @@
+"""N-best lists as arrays."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..files import lines_of
+from ..model.features import Feature
+from ..ragged import Ragged, offsets_of
+from ..strings import LF, StringTable
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NBest:
+    """The lists of some sentences. Sentence `i` has the entries from `offsets[i]` to `offsets[i + 1]`.
+
+    `nbest[i]` is that sentence's list alone, and `len(nbest)` is the number of sentences.
+    """
+
+    block: bytes
+    """A line of UTF-8 for each entry."""
+    features: np.ndarray
+    """float32 [entries, columns]"""
+    fixed: np.ndarray
+    """float32 [entries]: the cost of copied words, which has no tuned weight."""
+    scores: np.ndarray
+    """float64 [entries]: `features @ weights + fixed`."""
+    offsets: np.ndarray
+    layout: tuple[Feature, ...]
+    """The name, kind and number of columns of each feature."""
+
+    @staticmethod
+    def concatenate(parts: Sequence["NBest"]) -> "NBest":
+        return NBest(
+            b"".join(part.block for part in parts),
+            np.concatenate([part.features for part in parts]),
+            np.concatenate([part.fixed for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            offsets_of(np.concatenate([part.sizes for part in parts])),
+            parts[0].layout,
+        )
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return lines_of(self.block)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The number of entries of each sentence."""
+        return np.diff(self.offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, sentence: int) -> "NBest":
+        sentence = range(len(self))[operator.index(sentence)]
+        start, end = self.offsets[sentence : sentence + 2]
+        return self._select(np.arange(start, end), np.array([end - start]))
+
+    def __repr__(self) -> str:
+        return f"<NBest: {len(self)} sentences, {len(self.scores)} entries>"
+
+    def take(self, sentences: np.ndarray) -> "NBest":
+        entries = Ragged(np.arange(len(self.scores)), self.offsets).take(sentences)
+        return self._select(entries.values, entries.lengths)
+
+    def best(self, n: int) -> "NBest":
+        """Each list in order of score, without repeated texts, and cut to `n` entries."""
+        owners = np.repeat(np.arange(len(self)), self.sizes)
+        order = np.lexsort((-self.scores, owners))
+        texts = StringTable().add(self._lines.values, self._lines.offsets[:-1], self._lines.offsets[1:])
+        _, firsts = np.unique(owners * len(texts) + texts[order], return_index=True)
+        order = order[np.sort(firsts)]
+        sizes = np.bincount(owners[order], minlength=len(self))
+        ranks = np.arange(len(order)) - offsets_of(sizes)[owners[order]]
+        return self._select(order[ranks < n], np.minimum(sizes, n))
+
+    @cached_property
+    def _lines(self) -> Ragged:
+        text = np.frombuffer(self.block, np.uint8)
+        return Ragged(text, np.concatenate([[0], np.flatnonzero(text == LF) + 1]))
+
+    def _select(self, entries: np.ndarray, sizes: np.ndarray) -> "NBest":
+        block = self._lines.take(entries).values.tobytes()
+        columns = self.features[entries], self.fixed[entries], self.scores[entries]
+        return NBest(block, *columns, offsets_of(sizes), self.layout)
