@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import InputError
-from . import text
+from . import lm, text
 from .align import align
 from .export import export
 from .import_ import import_
@@ -27,6 +27,7 @@ app.command()(align)
 app.command()(score)
 app.command()(export)
 app.command()(info)
+app.add_typer(lm.app, name="lm")
 app.add_typer(text.app, name="text")
 
 

@@ -1,0 +1,1 @@
+"""Estimating and evaluating n-gram language models. See docs/language-models.md."""

@@ -1,0 +1,100 @@
+"""Training an n-gram LM on tokenised text."""
+
+import os
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import InputError
+from ...files import block_of, read_block, read_blocks
+from ...formats.arpa import write_arpa
+from ...formats.ngrams import Ngrams
+from ...model.ngram import MARKERS, NgramLM
+from ...model.ngram_build import build_lm
+from ...strings import StringTable, split
+from .counts import count_ngrams, marked_text
+from .kneser_ney import estimate_weights
+from .sentences import Blocks, number_sentences
+
+MAX_ORDER = 100
+
+Vocabulary = Iterable[str] | str | Path
+"""Words, or the path of a file that lists them."""
+
+
+def train_lm(
+    blocks: Blocks, *, order: int = 4, prune: Sequence[int] = (), vocabulary: Vocabulary | None = None
+) -> NgramLM:
+    """An interpolated modified Kneser-Ney LM, ready for the decoder. For the options, see `estimate_lm`."""
+    return build_lm(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary))
+
+
+def train_arpa(
+    texts: Iterable[str | Path] | str | Path,
+    output: str | Path | None,
+    *,
+    order: int = 4,
+    prune: Sequence[int] = (),
+    vocabulary: Vocabulary | None = None,
+) -> None:
+    """Like `train_lm`, from text files to an ARPA file."""
+    texts = [texts] if isinstance(texts, str | Path) else list(texts)
+    _check_paths([*texts, vocabulary] if isinstance(vocabulary, str | Path) else texts, output)
+    blocks = chain.from_iterable(map(read_blocks, texts))
+    write_arpa(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary), output)
+
+
+def estimate_lm(
+    blocks: Blocks, *, order: int = 4, prune: Sequence[int] = (), vocabulary: Vocabulary | None = None
+) -> Ngrams:
+    """The n-grams and weights that KenLM's `lmplz` gives.
+
+    prune: for each order, n-grams that occur this often or less are dropped. The last value repeats.
+    vocabulary: exactly these words get a unigram. All others are counted as `<unk>`.
+    """
+    thresholds = _thresholds(order, prune)
+    words = StringTable.of(MARKERS) if vocabulary is None else _listed_words(vocabulary)
+    never_pruned = len(words)
+    text = marked_text(number_sentences(blocks, words, add=vocabulary is None))
+    if len(text) == 1:
+        raise InputError("there is no text to train the LM on; give one tokenised sentence on each line")
+    orders = list(islice(count_ngrams(text, len(words)), order))
+    del text
+
+    kept = [counts.occurrences > threshold for counts, threshold in zip(orders, thresholds, strict=True)]
+    kept[0][:never_pruned] = True
+    words = StringTable(words.strings.take(np.flatnonzero(kept[0])))
+    return Ngrams(words, tuple(estimate_weights(orders, kept)))
+
+
+def _thresholds(order: int, prune: Sequence[int]) -> list[int]:
+    if not 1 <= order <= MAX_ORDER:
+        raise InputError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
+    given = list(prune) or [0]
+    if len(given) > order:
+        raise InputError(f"there are {len(given)} pruning thresholds for {order} order(s); give fewer")
+    if given[0] < 0 or given != sorted(given):
+        raise InputError("pruning thresholds must be 0 or more and never decrease, as in 0,0,1")
+    return given + given[-1:] * (order - len(given))
+
+
+def _listed_words(vocabulary: Vocabulary) -> StringTable:
+    """Lists often name the markers, so here they are no ordinary words."""
+    path = vocabulary if isinstance(vocabulary, str | Path) else None
+    block = read_block(path) if path else block_of(vocabulary)
+    words = StringTable.of(MARKERS)
+    words.add(*split(block.replace(b"<UNK>", b"<unk>"))[:3])
+    if len(words) == len(MARKERS):
+        raise InputError("the vocabulary is empty; list one word on each line", path)
+    return words
+
+
+def _check_paths(inputs: Sequence[str | Path], output: str | Path | None) -> None:
+    """Fail before the work starts."""
+    for path in inputs:
+        if str(path) != "-":
+            status = os.stat(path)
+            if output and os.path.isfile(output) and os.path.samestat(status, os.stat(output)):
+                raise InputError("the LM would replace its own input; choose another name for it", output)
