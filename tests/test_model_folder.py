@@ -119,6 +119,7 @@ def test_edits_from_any_editor_are_taken(folder):
         ("0.125,", "", "TM must be a list of 2 numbers"),
         ("distortion_limit = 4", "distortion_limit = 64", "from 0 to 63"),
         ("table_limit = 7", "table_limit = true", "must be a whole number"),
+        ('"fr"', '""', "text.source_lang must name a language"),
         ("[search]", "[search]\nbeem = 3", "search.beem is not known"),
         ('"word-penalty"', '"osm"', "kind must be one of"),
         ('"word-penalty"', '"distortion"', "only LMs may come more than once"),

@@ -96,6 +96,11 @@ def test_a_cut_inside_a_number_is_noticed(read):
     assert len(read(PHRASES + "added ||| later ||| 1 1\n", REORDERING)) == 5
 
 
+def test_cr_as_a_line_end_is_refused(read):
+    with pytest.raises(InputError, match="CR alone"):
+        read(PHRASES.replace("\n", "\r"))
+
+
 def test_an_empty_table_is_refused(read):
     with pytest.raises(InputError, match="phrases: the phrase table is empty"):
         read("\n")
@@ -105,9 +110,11 @@ def test_reordering_entries_are_matched_by_their_words(read, caplog):
     lines = REORDERING.splitlines(keepends=True)
     extra = "maison ||| castle ||| 1 1 1 1 1 1\nmaison ||| bleue blue house ||| 1 1 1 1 1 1\n"
     clean = read(PHRASES, REORDERING)
-    assert read(PHRASES, "".join(lines[::-1]) + extra) == read(PHRASES, REORDERING + extra) == clean
+    assert read(PHRASES, "".join(lines[::-1]) + extra) == clean
     assert read(PHRASES * 2, REORDERING) == clean * 2
     assert not caplog.text
+    assert read(PHRASES, REORDERING + extra) == clean
+    assert "cut short?" in caplog.text
     assert [row[3] for row in read(PHRASES, lines[0] + lines[2])] == [
         clean[0][3],
         [0] * 6,

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..jit import kernel
+from ..model.phrases import ORIENTATIONS
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable, join
 from .columns import paste, probability_column
@@ -16,7 +17,7 @@ from .table_fields import CUT_SHORT, SOURCE, TARGET, ends_inside_line, read_rows
 
 __all__ = ["PhrasePairs", "phrase_lines", "read_phrase_table", "read_reordering_table", "reordering_lines"]
 
-REORDERING_SCORES = 6
+REORDERING_SCORES = 2 * ORIENTATIONS
 _SEPARATOR = b" ||| "
 _BATCH = 1 << 16
 
@@ -51,11 +52,11 @@ def read_reordering_table(path: str | Path, vocabulary: StringTable, pairs: Phra
         sources, targets = rows.words(SOURCE, vocabulary.find), rows.words(TARGET, vocabulary.find)
         found = rows.scores(REORDERING_SCORES)
         # Moses writes both tables in one order, and then no index is needed.
-        if (
-            index is None
-            and _lies_at(pairs.sources, done, sources)
-            and _lies_at(pairs.targets, done, targets)
-        ):
+        if index is None and _agree(pairs.sources, done, sources) and _agree(pairs.targets, done, targets):
+            if done + len(found) > len(scores):
+                log.warning("%s goes on after the phrase table's last pair. Is that table cut short?", path)
+                scores[done:] = found[: len(scores) - done]
+                return scores
             scores[done : done + len(found)] = found
             done += len(found)
         else:
@@ -87,8 +88,10 @@ def _sides(pairs: PhrasePairs, words: Ragged) -> tuple[bytes, bytes]:
     return join(words, pairs.sources), join(words, pairs.targets)
 
 
-def _lies_at(whole: Ragged, start: int, part: Ragged) -> bool:
-    return all(map(np.array_equal, whole.slice(start, start + part.rows), part))
+def _agree(whole: Ragged, start: int, part: Ragged) -> bool:
+    """Whether `part` equals the rows of `whole` from `start` on, as far as both go."""
+    count = min(part.rows, whole.rows - start)
+    return all(map(np.array_equal, whole.slice(start, start + count), part.slice(0, count)))
 
 
 def _zero_missing(scores: np.ndarray, path: str | Path) -> None:

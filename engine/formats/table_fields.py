@@ -74,6 +74,9 @@ def read_rows(path: str | Path) -> Iterator[Rows]:
     """The table, block by block. Like Moses, this passes over entries without a source phrase."""
     first_line, last_lines = 1, [b""]
     for block in read_blocks(path):
+        # With CR for a line end, all entries but the first would pass for optional columns.
+        if first_line == 1 and b"|||" in block.partition(b"\n")[0].partition(b"\r")[2]:
+            raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", path, first_line)
         tokens = split(block)
         bounds = _field_bounds(tokens)
         ends = tokens.lines[1:]

@@ -196,6 +196,9 @@ def _weights(table: _Table, features: tuple[Feature, ...]) -> dict[str, Any]:
 
 def _text(table: _Table) -> tuple[TextSettings, bool]:
     text = TextSettings(**{name: table.take(name, kind) for name, kind in _TEXT_FIELDS.items()})
+    for name in ("source_lang", "target_lang"):
+        if not getattr(text, name).strip():
+            raise table.error(name, 'must name a language, such as "fr"')
     truecase = table.take("truecase", bool)
     table.finish()
     return text, truecase
