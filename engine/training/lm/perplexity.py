@@ -94,7 +94,7 @@ def _preparer(settings: TextSettings, lm: NgramLM) -> Callable[[bytes], bytes]:
 
 
 def _truecase_model(lm: NgramLM) -> bytes:
-    """A model keeps no truecaser for its target language, but its LM knows which spellings start sentences."""
+    """A model keeps no truecaser for its target side, but its LM knows which spellings start sentences."""
     words = np.arange(len(MARKERS), len(lm.words), dtype=np.int32)
     as_first_word = score_words(lm, Ragged(words, np.arange(len(words) + 1))).values[::2]
     spellings = defaultdict(list)

@@ -82,17 +82,17 @@ def _thresholds(order: int, prune: Sequence[int]) -> list[int]:
 
 def _listed_words(vocabulary: Vocabulary) -> StringTable:
     """Lists often name the markers, so here they are no ordinary words."""
-    path = vocabulary if isinstance(vocabulary, str | Path) else None
-    block = read_block(path) if path else block_of(vocabulary)
+    block = read_block(vocabulary) if isinstance(vocabulary, str | Path) else block_of(vocabulary)
     words = StringTable.of(MARKERS)
     words.add(*split(block.replace(b"<UNK>", b"<unk>"))[:3])
     if len(words) == len(MARKERS):
-        raise InputError("the vocabulary is empty; list one word on each line", path)
+        raise InputError("the vocabulary is empty; list one word on each line")
     return words
 
 
 def _check_paths(inputs: Sequence[str | Path], output: str | Path | None) -> None:
     """Fail before the work starts."""
+    os.stat(Path(output or ".").parent)
     for path in inputs:
         if str(path) != "-":
             status = os.stat(path)
