@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 from numba import njit
@@ -52,15 +53,16 @@ def _sources(function: Any, found: set[str]) -> set[str]:
     return found
 
 
+@cache
+def announce_compiling() -> None:
+    """Say once why a first run is slow."""
+    log.info("Compiling kernels for this machine. Later runs start at once.")
+
+
 class _CompileNotice(event.Listener):
-    """Says once why a first run is slow."""
-
-    said = False
-
     def on_start(self, started: Any) -> None:
-        if not self.said and started.data["dispatcher"].py_func.__module__.startswith(f"{__package__}."):
-            self.said = True
-            log.info("Compiling kernels for this machine. Later runs start at once.")
+        if started.data["dispatcher"].py_func.__module__.startswith(f"{__package__}."):
+            announce_compiling()
 
     def on_end(self, ended: Any) -> None:
         pass

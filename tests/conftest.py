@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from phrasebeam.model.moses import read_moses
 
 ROOT = Path(__file__).parent.parent
 
@@ -35,3 +38,9 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def moses_model(shared):
+    """Reads one of the real Moses models, once. It takes and gives tokens."""
+    return cache(lambda name: read_moses(shared / "moses" / name / "moses.ini"))

@@ -7,6 +7,7 @@ derivation that spells what an earlier one at its node spelt is dropped there, s
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from ..jit import inline, lean_kernel
 from ..kernels.interface import LOSS, SOURCE, TARGET
@@ -148,7 +149,7 @@ def _begin(arcs: np.ndarray, words: Ragged, lists: Lists) -> int:
         heap = lists.heaps[nodes[node]["heap"] :][: nodes[node]["size"]]
         for index in range(len(heap) - 1, -1, -1):
             arc = heap[index]["arc"]
-            _sift(heap, index, np.int64(arcs[arc, LOSS]), arc, nodes[arcs[arc, SOURCE]]["best"])
+            _sift(heap, index, int64(arcs[arc, LOSS]), arc, nodes[arcs[arc, SOURCE]]["best"])
         if len(heap):
             nodes[node]["best"] = nodes[node]["last"] = count
             count += _accept(words, lists, node, count)

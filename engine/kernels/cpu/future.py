@@ -5,6 +5,7 @@ all the words from `start` on.
 """
 
 import numpy as np
+from numba import uint64
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from ...jit import inline
@@ -38,11 +39,9 @@ def future_change(future: np.ndarray, first_gap: int, window: int, start: int, e
     beyond = window >> offset
     right, rest = start + trailing_zeros(beyond), future.shape[1] - 1
     before, after = (right - left, right - end) if beyond else (rest, rest)
-    row = np.uint64(left)
+    row = uint64(left)
     return (
-        future[row, np.uint64(start - left)]
-        + future[np.uint64(end), np.uint64(after)]
-        - future[row, np.uint64(before)]
+        future[row, uint64(start - left)] + future[uint64(end), uint64(after)] - future[row, uint64(before)]
     )
 
 

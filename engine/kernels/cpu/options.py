@@ -4,6 +4,7 @@ import threading
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from ...jit import inline, lean_kernel
 from ...model.ngram import ROOT, Automaton, home_bucket, lm_step
@@ -111,7 +112,7 @@ class OptionCache:
 
 @inline
 def weigh(weight: np.float32, value: float) -> int:
-    return np.int64(weight * np.float32(value))  # type: ignore[return-value]
+    return int64(weight * np.float32(value))
 
 
 @inline
@@ -172,14 +173,14 @@ def _score_alone(
             left += step["word"] != NO_WORD
             prefetch(
                 lm.buckets,
-                home_bucket(np.int64(step["state"]) << 32 | step["word"], len(lm.buckets))
+                home_bucket(int64(step["state"]) << 32 | step["word"], len(lm.buckets))
                 * ((step["word"] != NO_WORD) & (step["state"] != ROOT)),
             )
             prefetch(lm.backoffs, step["state"])
         count = left
         for index in range(count):
             step = steps[active[index]]
-            score, state = lm_step(lm, np.int64(step["state"]), np.int64(step["word"]))
+            score, state = lm_step(lm, int64(step["state"]), int64(step["word"]))
             step["score"] = clamp(weigh(weight, score))
             active[index] += 1
             steps[active[index]]["state"] = state

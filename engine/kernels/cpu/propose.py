@@ -1,6 +1,7 @@
 """Step one: the most promising candidates for a stack, in order of span, hypothesis and option."""
 
 import numpy as np
+from numba import int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...jit import inline
@@ -34,29 +35,29 @@ def link(
     detour_jump = 0 if scoring.early_distortion or stack == words else scoring.jump
     count = options = 0
     for span in range(spans.by_end[max(stack - reach, 0)], spans.by_end[min(stack + reach - 1, words)]):
-        start, end = np.int64(spans.starts[span]), np.int64(spans.ends[span])
+        start, end = int64(spans.starts[span]), int64(spans.ends[span])
         if end - start > stack:
             continue
         origin = stack - (end - start) & stacks.ring
         usable = 0
         for index in range(stacks.sizes[origin]):
-            source = np.uint64(origin * beam.hypotheses + index)
-            edges.open[np.uint64(usable)] = source
+            source = uint64(origin * beam.hypotheses + index)
+            edges.open[uint64(usable)] = source
             usable += _may_cover(stacks, source, start, end, scoring.distortion_limit)
         phrase = pool.phrases[spans.phrases[span]]
         shift = stacks.levels[origin] - stacks.levels[stack - 1 & stacks.ring]
         first, size = phrase["first"], phrase["count"]
         for index in range(usable):
-            source, edge = edges.open[index], edges.records[np.uint64(count + index)]
-            first_gap, window = np.int64(stacks.first_gaps[source]), stacks.windows[source]
-            last_end = np.int64(stacks.last_ends[source])
+            source, edge = edges.open[index], edges.records[uint64(count + index)]
+            first_gap, window = int64(stacks.first_gaps[source]), stacks.windows[source]
+            last_end = int64(stacks.last_ends[source])
             orientation = orientation_of(stacks.last_starts[source], last_end, start, end)
             bound = shift + stacks.scores[source, orientation] + phrase["bounds"][orientation]
             bound += future_change(work.future, first_gap, window, start, end)
             bound += scoring.jump * distortion_of(first_gap, last_end, start, end, scoring.early_distortion)
             first_gap, window = cover(first_gap, window, start, end)
             detour = detour_jump * future_jumps(first_gap, window, end)
-            edges.bounds[np.uint64(count + index)] = clamp(bound + detour)
+            edges.bounds[uint64(count + index)] = clamp(bound + detour)
             edge["window"], edge["first_gap"], edge["detour"] = window, first_gap, detour
             edge["span"], edge["source"], edge["count"] = span, source, size
             edge["regrets"] = orientation * len(pool.options) + first
@@ -82,10 +83,10 @@ def _gather(
     """Collect the best `wanted` of the candidates whose estimates reach `floor`. Options are ranks so far."""
     usable = count = 0
     for edge in range(size):
-        edges.open[np.uint64(usable)] = edge
+        edges.open[uint64(usable)] = edge
         usable += edges.bounds[edge] >= floor
     for edge in edges.open[:usable]:
-        bound, first = edges.bounds[edge], np.int64(edges.records[edge]["regrets"])
+        bound, first = edges.bounds[edge], int64(edges.records[edge]["regrets"])
         last = first + edges.records[edge]["count"]
         for start in range(first, last, LANES):
             if count >= 4 * wanted:
@@ -95,9 +96,9 @@ def _gather(
                     floor = min(floor, candidates.merits[index])
             lanes = passing(regrets, start, last, floor - bound)
             while lanes:
-                option, place = start + trailing_zeros(lanes), np.uint64(count)
+                option, place = start + trailing_zeros(lanes), uint64(count)
                 candidates.edges[place], candidates.options[place] = edge, option - first
-                candidates.merits[place] = bound + regrets[np.uint64(option)]
+                candidates.merits[place] = bound + regrets[uint64(option)]
                 count += 1
                 lanes &= lanes - 1
     return _shrink(candidates, count, wanted)

@@ -1,6 +1,7 @@
 """Steps three and four: recombine candidates with equal states, and keep the best as hypotheses."""
 
 import numpy as np
+from numba import uint64
 
 from ...jit import inline
 from ...model.phrases import ORIENTATIONS
@@ -49,10 +50,10 @@ def recombine(
             slot = slot + 1 & mask
         new = states.table[slot] == 0
         distinct += new
-        state = np.uint64(distinct * new + states.table[slot])
+        state = uint64(distinct * new + states.table[slot])
         states.table[slot], states.signatures[state], states.of_candidate[candidate] = state, signature, state
-        rival = np.uint64(candidate if new else states.winners[state])
-        states.winners[state] = np.uint64(candidate) if merits[candidate] > merits[rival] else rival
+        rival = uint64(candidate if new else states.winners[state])
+        states.winners[state] = uint64(candidate) if merits[candidate] > merits[rival] else rival
     return distinct
 
 
@@ -76,11 +77,11 @@ def prune(
         best = max(best, candidates.merits[candidate])
     size = best_of(states.merits, count, min(distinct, beam.hypotheses), candidates.chosen)
     stacks.sizes[stack & stacks.ring] = size
-    stacks.levels[stack & stacks.ring] = stacks.levels[stack - 1 & stacks.ring] + best
+    stacks.levels[stack & stacks.ring] = stacks.levels[stack - 1 & stacks.ring] + (best if count else 0)
     for index in range(size):
         candidate, place = (
             candidates.chosen[index],
-            np.uint64((stack & stacks.ring) * beam.hypotheses + index),
+            uint64((stack & stacks.ring) * beam.hypotheses + index),
         )
         edge, option = (
             work.edges.records[candidates.edges[candidate]],
@@ -119,7 +120,7 @@ def record_arcs(
         state, edge = states.of_candidate[candidate], work.edges.records[candidates.edges[candidate]]
         start, end = spans.starts[edge["span"]], spans.ends[edge["span"]]
         origin = stack - (end - start)
-        arc = arcs[np.uint64(written)]
+        arc = arcs[uint64(written)]
         arc[SOURCE] = edge["source"] + (origin & ~stacks.ring) * beam.hypotheses
         arc[TARGET] = stack * beam.hypotheses + states.places[state]
         arc[START], arc[END], arc[OPTION] = start, end, pool.options[candidates.options[candidate]]["row"]

@@ -1,6 +1,7 @@
 """The best k of some int32 scores. Ties go to the earlier ones."""
 
 import numpy as np
+from numba import int64
 
 from ...jit import inline
 from ..scoring import LIMIT
@@ -41,7 +42,7 @@ def cutoff(scores: np.ndarray, size: int, k: int) -> tuple[int, int]:
     least, most = scores[0], scores[0]
     for index in range(size):
         least, most = min(least, scores[index]), max(most, scores[index])
-    low, high, above = np.int64(least), np.int64(most), 0
+    low, high, above = int64(least), int64(most), 0
     while low < high and above < k:
         middle = (low + high + 1) >> 1
         count = _count(scores, size, middle)

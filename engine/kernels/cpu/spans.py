@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from ...jit import inline, lean_kernel
 from ...model.phrases import PhraseTable
@@ -33,7 +34,7 @@ def match(table: PhraseTable, sentences: Ragged) -> Spans:
 
 @inline
 def _child(table: PhraseTable, node: int, word: int) -> int:
-    first = np.int64(table.children[node])
+    first = int64(table.children[node])
     size = table.children[node + 1] - first
     while size > 1:
         half = size >> 1
@@ -50,7 +51,7 @@ def _match(table: PhraseTable, sentences: Ragged, spans: Spans, nodes: np.ndarra
         offset = sentences.offsets[sentence]
         for end in range(1, sentences.offsets[sentence + 1] - offset + 1):
             word = sentences.values[offset + end - 1]
-            node = np.int64(word)
+            node = int64(word)
             for length in range(1, min(end, table.longest) + 1):
                 shorter, nodes[length - 1] = nodes[length - 1], node
                 if node != NO_NODE and (length == 1 or table.options[node] < table.options[node + 1]):

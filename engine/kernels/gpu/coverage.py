@@ -1,0 +1,82 @@
+"""Which source words are translated, and what it costs to go on with others.
+
+Coverage is the first gap and an int64 window: bit `i` says that word `first_gap + i` is covered. Lanes that
+are masked out later may hold anything, so every shift is kept in range.
+"""
+
+import triton
+import triton.language as tl
+
+from .constants import DISCONTINUOUS, MONOTONE, NONE, SWAP
+
+
+@triton.jit
+def low_bits(count: tl.tensor) -> tl.tensor:
+    return ~(tl.full(count.shape, -1, tl.int64) << (tl.minimum(count, 63) & 63))
+
+
+@triton.jit
+def popcount(bits: tl.tensor) -> tl.tensor:
+    """By arithmetic, because the interpreter lacks the instruction."""
+    bits -= bits >> 1 & 0x5555555555555555
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333)
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F
+    return (bits * 0x0101010101010101 >> 56).to(tl.int32)
+
+
+@triton.jit
+def trailing_zeros(bits: tl.tensor) -> tl.tensor:
+    return popcount(~bits & (bits - 1))
+
+
+@triton.jit
+def bit_length(bits: tl.tensor) -> tl.tensor:
+    for doubling in tl.static_range(6):
+        bits |= bits >> (1 << doubling)
+    return popcount(bits)
+
+
+@triton.jit
+def may_cover(
+    first_gap: tl.tensor,
+    window: tl.tensor,
+    last_end: tl.tensor,
+    start: tl.tensor,
+    end: tl.tensor,
+    limit: tl.tensor,
+) -> tl.tensor:
+    offset = start - first_gap
+    near = (offset > 0) & (end - first_gap <= limit) & (tl.abs(start - last_end) <= limit)
+    return ((offset == 0) | near) & (window >> (offset & 63) & low_bits(end - start) == 0)
+
+
+@triton.jit
+def cover(first_gap: tl.tensor, window: tl.tensor, start: tl.tensor, end: tl.tensor) -> tl.tuple:
+    """The coverage after a span. One that starts at the first gap may be longer than the window."""
+    skipped = tl.where(start == first_gap, end - start, 0)
+    marked = window | low_bits(end - start) << (start - first_gap & 63)
+    window = tl.where(start == first_gap, window >> (tl.minimum(skipped, 63) & 63), marked)
+    closed = trailing_zeros(~window)
+    return first_gap + skipped + closed, window >> (closed & 63)
+
+
+@triton.jit
+def orientation_of(last_start: tl.tensor, last_end: tl.tensor, start: tl.tensor, end: tl.tensor) -> tl.tensor:
+    return tl.where(start == last_end, MONOTONE, tl.where(end == last_start, SWAP, DISCONTINUOUS))
+
+
+@triton.jit
+def distortion_of(
+    first_gap: tl.tensor, last_end: tl.tensor, start: tl.tensor, end: tl.tensor, early: tl.tensor
+) -> tl.tensor:
+    ahead = 2 * (end - tl.where(end < last_end, start, tl.maximum(first_gap, last_end)))
+    return tl.where(early != 0, tl.where(start == first_gap, 0, ahead), tl.abs(start - last_end))
+
+
+@triton.jit
+def swap_start(
+    first_gap: tl.tensor, window: tl.tensor, start: tl.tensor, REORDERS: tl.constexpr
+) -> tl.tensor:
+    """The last span's start, if a swap can follow it; else NONE."""
+    before = start - 1 - first_gap
+    return tl.where((before >= 0) & (window >> (before & 63) & 1 == 0) & REORDERS, start, NONE)

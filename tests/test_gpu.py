@@ -1,0 +1,113 @@
+"""The Triton back end against the Numba one: on a GPU if there is one, and else in Triton's interpreter."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from random_models import random_model
+from test_search import USUAL, random_lines
+
+from phrasebeam import Translator
+from phrasebeam.files import block_of, lines_of, read_block
+from phrasebeam.kernels.cpu.backend import CpuBackend
+from phrasebeam.kernels.interface import Beam
+from phrasebeam.kernels.scoring import scoring_of
+from phrasebeam.model.vocabulary import encode
+from phrasebeam.search.derivations import known
+
+HAS_GPU = torch.cuda.is_available()
+if not HAS_GPU:
+    os.environ["TRITON_INTERPRET"] = "1"
+pytest.importorskip("triton")
+
+from phrasebeam.kernels.gpu.backend import GpuBackend  # noqa: E402
+
+DEVICE = "cuda:0" if HAS_GPU else "cpu"
+needs_gpu = [pytest.mark.gpu, pytest.mark.skipif(not HAS_GPU, reason="no GPU")]
+on_either = pytest.mark.parametrize(
+    "scale",
+    [pytest.param(100, marks=needs_gpu), pytest.param(1, marks=pytest.mark.skipif(HAS_GPU, reason="a GPU"))],
+    ids=["gpu", "interpreter"],
+)
+
+
+def assert_same_graphs(model, lines, beam, keep_losers=True, backend=None):
+    sentences = known(model, encode(model.vocabulary, block_of(lines)).sentences)
+    job = sentences, scoring_of(model), beam, keep_losers
+    found, expected = (backend or GpuBackend(model, DEVICE)).search(*job), CpuBackend(model).search(*job)
+    np.testing.assert_array_equal(found.arcs.offsets, expected.arcs.offsets)
+    np.testing.assert_array_equal(found.arcs.values, expected.arcs.values)
+    np.testing.assert_array_equal(found.pruned, expected.pruned)
+
+
+@on_either
+@pytest.mark.parametrize(
+    ("changes", "beam", "keep_losers"),
+    [
+        ({}, Beam(3, 12), True),
+        ({"table_limit": 2}, Beam(1, 4), False),
+        ({"coarse": True, "table_limit": 2}, Beam(3, 5), True),
+        ({"lms": 2, "early": True}, Beam(4, 16), True),
+        ({"lms": 0, "reordering": False, "distortion_limit": 0}, Beam(4, 16), False),
+        ({"options": 90, "table_limit": 35, "longest": 1}, Beam(4, 16), True),
+    ],
+)
+def test_random_models(scale, changes, beam, keep_losers):
+    lines = ["a b c x a ? b", "", *random_lines(2 * scale, 6)]
+    assert_same_graphs(random_model(7, **USUAL | changes).model, lines, beam, keep_losers)
+
+
+@on_either
+def test_a_beam_of_several_tiles(scale):
+    assert_same_graphs(random_model(8, **USUAL).model, ["a b c x a"] * scale, Beam(140, 560))
+
+
+@on_either
+def test_the_whole_window(scale):
+    model = random_model(9, **USUAL | {"distortion_limit": 63, "longest": 1}).model
+    weights = model.weights.copy()
+    weights[2] = -3  # distortion
+    assert_same_graphs(replace(model, weights=weights), ["a b c " * 22] * scale, Beam(1, 4))
+
+
+@on_either
+def test_new_weights_kept_options_and_little_memory(scale):
+    model = random_model(10, **USUAL | {"table_limit": 2}).model
+    backend = GpuBackend(model, DEVICE)
+    backend.workspace_bytes = 1
+    for weights in model.weights, model.weights[::-1]:
+        assert_same_graphs(
+            replace(model, weights=weights), random_lines(3 * scale, 4, 1), Beam(2, 8), True, backend
+        )
+    assert_same_graphs(model, ["", ""], Beam(2, 8), True, backend)
+
+
+@on_either
+@pytest.mark.parametrize("name", ["europarl", "irstlm"])
+def test_real_models(scale, moses_model, shared, name):
+    source = shared / "moses" / name / ("test.tok.fr" if name == "europarl" else "input.txt")
+    assert_same_graphs(moses_model(name), lines_of(read_block(source))[: scale * scale], Beam(32, 128))
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not HAS_GPU, reason="no GPU")
+def test_translators_agree(moses_model, shared):
+    lines = lines_of(read_block(shared / "moses/europarl/test.tok.fr"))
+    gpu, cpu = (Translator(moses_model("europarl"), device=device) for device in ("cuda", "cpu"))
+    assert gpu.translate(lines * 10) == cpu.translate(lines) * 10
+    assert gpu.nbest(lines[:300], 1000).block == cpu.nbest(lines[:300], 1000).block
+
+
+@pytest.mark.parametrize("capability", [80, 90])
+def test_every_launch_compiles_without_spills(capability):
+    script = Path(__file__).with_name("compile_kernels.py")
+    environment = os.environ | {"TRITON_INTERPRET": "0"}
+    kernels = json.loads(subprocess.check_output([sys.executable, script, str(capability)], env=environment))
+    assert {"link", "choose", "expand", "score", "advance", "trace_back"} < {k["name"] for k in kernels}
+    assert [kernel for kernel in kernels if kernel["STACK"] or kernel["LOCAL"]] == []
