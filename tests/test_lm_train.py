@@ -177,6 +177,16 @@ def test_the_command_explains_pruning(cli, prune):
     assert b"commas" in cli("lm", "train", "--prune", *prune, input=TEXT, status=2).stderr
 
 
+def test_cr_is_a_blank_but_a_file_of_cr_lines_is_refused(tmp_path):
+    text = tmp_path / "text"
+    text.write_bytes(TEXT.replace(b" ", b"\r"))
+    train_arpa(text, tmp_path / "lm.arpa")
+    assert_same(read_arpa(tmp_path / "lm.arpa"), ngrams_of(estimate_lm(TEXT)))
+    text.write_bytes(TEXT.replace(b"\n", b"\r"))
+    with pytest.raises(InputError, match="text, line 1: lines end with CR"):
+        train_arpa(text, tmp_path / "lm.arpa")
+
+
 def test_no_input_is_replaced(tmp_path):
     text, words = tmp_path / "text", tmp_path / "words"
     for path in text, words:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...files import block_of, read_blocks
+from ...files import block_of
 from ...formats.arpa import read_arpa
 from ...model.features import Kind
 from ...model.folder import load_model
@@ -18,7 +18,7 @@ from ...model.ngram_build import LN_10, build_lm
 from ...model.ngram_score import score_words
 from ...ragged import Ragged
 from ...text.settings import TextSettings
-from .sentences import Blocks, number_sentences
+from .sentences import Blocks, number_sentences, read_sentences
 
 
 class Perplexity(NamedTuple):
@@ -68,7 +68,7 @@ def file_perplexity(
 
     A model that translates raw text takes raw text here too, in its target language, unless `tokenized`.
     """
-    blocks = list(read_blocks(text))
+    blocks = list(read_sentences(text))
     if not Path(lm).is_dir():
         return {str(lm): perplexity(build_lm(read_arpa(lm)), blocks)}
     model = load_model(lm)

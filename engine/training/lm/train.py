@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import InputError
-from ...files import block_of, read_block, read_blocks
+from ...files import block_of, read_block
 from ...formats.arpa import write_arpa
 from ...formats.ngrams import Ngrams
 from ...model.ngram import MARKERS, NgramLM
@@ -16,7 +16,7 @@ from ...model.ngram_build import build_lm
 from ...strings import StringTable, split
 from .counts import count_ngrams, marked_text
 from .kneser_ney import estimate_weights
-from .sentences import Blocks, number_sentences
+from .sentences import Blocks, number_sentences, read_sentences
 
 MAX_ORDER = 100
 
@@ -42,7 +42,7 @@ def train_arpa(
     """Like `train_lm`, from text files to an ARPA file."""
     texts = [texts] if isinstance(texts, str | Path) else list(texts)
     _check_paths([*texts, vocabulary] if isinstance(vocabulary, str | Path) else texts, output)
-    blocks = chain.from_iterable(map(read_blocks, texts))
+    blocks = chain.from_iterable(map(read_sentences, texts))
     write_arpa(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary), output)
 
 
