@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, which keeps start-up short."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -10,6 +12,7 @@ from ..errors import InputError
 from . import lm, text
 from .align import align
 from .export import export
+from .extract import extract
 from .import_ import import_
 from .info import info
 from .score import score
@@ -24,6 +27,7 @@ app = typer.Typer(
 app.command("import")(import_)
 app.command()(translate)
 app.command()(align)
+app.command()(extract)
 app.command()(score)
 app.command()(export)
 app.command()(info)
@@ -39,6 +43,8 @@ class _Stderr(logging.Handler):
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Start-up makes many objects and little garbage.
+    atexit.register(gc.freeze)
     log = logging.getLogger("phrasebeam")
     log.setLevel(logging.INFO)
     log.addHandler(_Stderr())

@@ -10,12 +10,13 @@ from ..strings import StringTable
 from .features import Feature
 from .model import Model
 from .ngram import MARKERS, UNKNOWN, NgramLM
-from .phrases_build import build_table
+from .phrases import PhraseTable
+from .phrases_build import build_table, widen_table
 
 
 def assemble_model(
     vocabulary: StringTable,
-    pairs: PhrasePairs,
+    pairs: PhrasePairs | PhraseTable,
     lms: Sequence[NgramLM],
     features: Sequence[Feature],
     weights: Sequence[float] | np.ndarray,
@@ -32,7 +33,10 @@ def assemble_model(
     lm_words = np.full((len(lms), len(vocabulary)), UNKNOWN, np.int32)
     for row, words in zip(lm_words, numbers, strict=True):
         row[words] = len(MARKERS) + np.arange(len(words))
-    table = build_table(pairs, len(vocabulary))
+    if isinstance(pairs, PhraseTable):
+        table = widen_table(pairs, len(vocabulary))
+    else:
+        table = build_table(pairs, len(vocabulary))
     return Model(
         vocabulary, table, tuple(lms), lm_words, tuple(features), np.array(weights, np.float64), **settings
     )

@@ -2,8 +2,10 @@
 
 import logging
 import re
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -37,8 +39,10 @@ def export_moses(model: Model | str | Path, folder: str | Path) -> None:
     if not isinstance(model, Model):
         model = load_model(model)
     with new_folder(folder) as temporary:
-        escape_all = _plan_escaping(model)
-        _write_tables(model.table, _respelt(model.vocabulary, escape_all), temporary)
+        raw_text = bool(model.text and not model.text.escape)
+        reordering = temporary / REORDERING_TABLE if model.table.reordering.shape[1] else None
+        with open_tables(temporary / PHRASE_TABLE, reordering) as streams:
+            escape_all = write_tables(model.table, model.vocabulary, *streams, raw_text=raw_text)
         for index, lm in enumerate(model.lms):
             _write_lm(lm, _respelt(lm.words, escape_all, kept=len(MARKERS)), temporary / _lm_file(index))
         if model.text and model.text.truecase is not None:
@@ -48,11 +52,45 @@ def export_moses(model: Model | str | Path, folder: str | Path) -> None:
             file.write(block_of(_ini_lines(model)))
 
 
-def _plan_escaping(model: Model) -> bool:
+@contextmanager
+def open_tables(
+    phrase_table: str | Path | None, reordering_table: str | Path | None
+) -> Iterator[tuple[BinaryIO, BinaryIO | None]]:
+    """The phrase table's default is standard output; the reordering table's is none."""
+    with (
+        open_output(phrase_table) as phrases,
+        nullcontext() if reordering_table is None else open_output(reordering_table) as reordering,
+    ):
+        yield phrases, reordering
+
+
+def write_tables(
+    table: PhraseTable,
+    vocabulary: StringTable,
+    phrases: BinaryIO,
+    reordering: BinaryIO | None = None,
+    *,
+    raw_text: bool = False,
+) -> bool:
+    """Write Moses's text tables, sorted by source phrase. Returns whether every word had to be escaped.
+
+    `raw_text` says that input will come from a tokeniser that so far does not escape.
+    """
+    escape_all = _plan_escaping(vocabulary, raw_text)
+    words = _respelt(vocabulary, escape_all)
+    log.info("Writing %s phrase pairs", f"{len(table.scores):,}")
+    for pairs in list_pairs(table, _byte_ranks(words)):
+        phrases.write(phrase_lines(pairs, words.strings))
+        if reordering is not None:
+            reordering.write(reordering_lines(pairs, words.strings))
+    return escape_all
+
+
+def _plan_escaping(vocabulary: StringTable, raw_text: bool) -> bool:
     """Whether to escape every word, or only those that Moses would misread."""
-    misread = _MISREAD.findall(_word_lines(model.vocabulary))
+    misread = _MISREAD.findall(_word_lines(vocabulary))
     # A tokeniser escapes all or nothing, so raw text can match the exported words only if all are escaped.
-    escape_all = bool(misread and model.text and not model.text.escape)
+    escape_all = bool(misread) and raw_text
     if misread:
         which = "all words" if escape_all else f"{len(misread):,} such word(s)"
         log.warning(
@@ -78,18 +116,6 @@ def _byte_ranks(words: StringTable) -> np.ndarray:
     """Ranks under which source phrases come out as `LC_ALL=C sort` puts their lines."""
     spellings = (b"|||" + _word_lines(words)).replace(b"\n", b" \n").split(b"\n")[:-1]
     return np.argsort(sorted(range(len(spellings)), key=spellings.__getitem__))
-
-
-def _write_tables(table: PhraseTable, words: StringTable, folder: Path) -> None:
-    log.info("Writing %s phrase pairs", f"{len(table.scores):,}")
-    with (
-        open_output(folder / PHRASE_TABLE) as phrases,
-        open_output(folder / REORDERING_TABLE) if table.reordering.shape[1] else nullcontext() as reordering,
-    ):
-        for pairs in list_pairs(table, _byte_ranks(words)):
-            phrases.write(phrase_lines(pairs, words.strings))
-            if reordering is not None:
-                reordering.write(reordering_lines(pairs, words.strings))
 
 
 def _write_lm(lm: NgramLM, words: StringTable, path: Path) -> None:

@@ -6,6 +6,7 @@ from ..errors import InputError
 from ..formats.phrase_pairs import PhrasePairs
 from ..jit import kernel, lean_kernel
 from ..ragged import Ragged, offsets_of
+from ..sorting import rows_by_key
 from .phrases import PhraseTable
 
 MAX_PAIRS = 1 << 30
@@ -21,17 +22,33 @@ def build_table(pairs: PhrasePairs, words: int) -> PhraseTable:
     nodes, levels = _trie(pairs.sources, words)
     keys = np.concatenate([np.zeros(0, np.int64), *levels])
     size = words + len(keys)
-    options = offsets_of(np.bincount(nodes, minlength=size)).astype(np.int32)
-    order = _rows_by_node(nodes, options[:-1].copy())
+    order, options = rows_by_key(nodes, size)
     return PhraseTable(
         words=np.concatenate([np.arange(words, dtype=np.int32), keys.astype(np.int32)]),
         children=(words + offsets_of(np.bincount(keys >> 32, minlength=size))).astype(np.int32),
-        options=options,
+        options=options.astype(np.int32),
         targets=pairs.targets.take(order),
         scores=pairs.scores.take(order, axis=0),
         reordering=pairs.reordering.take(order, axis=0),
         alignments=pairs.alignments.take(order),
         longest=len(levels) + 1,
+    )
+
+
+def widen_table(table: PhraseTable, words: int) -> PhraseTable:
+    """The same table over a vocabulary that has grown to `words` words. It shares the options' arrays."""
+    known = int(table.children[0])
+    if words == known:
+        return table
+    added = np.arange(known, words, dtype=np.int32)
+
+    def with_empty_nodes(starts: np.ndarray) -> np.ndarray:
+        return np.concatenate([starts[:known], np.full_like(added, starts[known]), starts[known:]])
+
+    return table._replace(
+        words=np.concatenate([table.words[:known], added, table.words[known:]]),
+        children=with_empty_nodes(table.children) + len(added),
+        options=with_empty_nodes(table.options),
     )
 
 
@@ -72,13 +89,3 @@ def _descend(sources: Ragged, rows: np.ndarray, depth: int, nodes: np.ndarray, r
         rows[count] = row
         count += sources.offsets[row + 1] - sources.offsets[row] > depth + 1
     return count
-
-
-@kernel
-def _rows_by_node(nodes: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """A stable counting sort; `places` starts as each node's first option."""
-    order = np.empty(len(nodes), np.int32)
-    for row in range(len(nodes)):
-        order[places[nodes[row]]] = row
-        places[nodes[row]] += 1
-    return order

@@ -1,0 +1,1 @@
+"""Extracting and scoring phrase pairs. See docs/phrases.md."""
