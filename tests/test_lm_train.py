@@ -77,6 +77,10 @@ def plain_lm(sentences, order, prune, vocabulary):
     return {" ".join(n): (math.log10(probabilities[n]), math.log10(backoffs.get(n, 1))) for n in kept}
 
 
+def estimated(text, **options):
+    return estimate_lm(text, **options).spelt_out()
+
+
 def assert_same(ngrams, expected):
     found = ngrams_of(ngrams)
     assert found.keys() == expected.keys()
@@ -86,7 +90,7 @@ def assert_same(ngrams, expected):
 @given(SENTENCES, settings())
 def test_equals_the_plain_reference(sentences, settings):
     text, expected = block_of(map(" ".join, sentences)), plain_lm(sentences, **settings)
-    assert_same(estimate_lm(text, **settings), expected)
+    assert_same(estimated(text, **settings), expected)
     assert_same(list_ngrams(train_lm(text.splitlines(keepends=True), **settings)), expected)
 
 
@@ -106,13 +110,13 @@ def test_every_distribution_sums_to_one(sentences, settings):
 @pytest.mark.parametrize(("name", "prune"), [("order4", ()), ("order4-prune-0-0-1-1", (0, 0, 1))])
 def test_equals_lmplz(shared, name, prune):
     folder = shared / "moses/lmplz"
-    ngrams = estimate_lm(read_blocks(folder / "corpus.en", 50_000), prune=prune)
+    ngrams = estimated(read_blocks(folder / "corpus.en", 50_000), prune=prune)
     assert_same(ngrams, ngrams_of(read_arpa(folder / f"{name}.arpa.gz")))
 
 
 def test_a_tiny_corpus_gets_the_standard_discounts(caplog):
     with caplog.at_level(logging.INFO):
-        weights = ngrams_of(estimate_lm(b"a\n", order=2))
+        weights = ngrams_of(estimated(b"a\n", order=2))
     unigram = 0.5 / 2 + 0.5 / 3
     assert 10 ** np.array(weights["a"]) == pytest.approx([unigram, 0.5])
     assert 10 ** weights["<s> a"][0] == pytest.approx(0.5 + 0.5 * unigram)
@@ -130,8 +134,8 @@ def test_markers_in_the_text_are_words(tmp_path):
 
 def test_empty_lines_are_left_out_and_counted(caplog):
     with caplog.at_level(logging.INFO):
-        ngrams = estimate_lm([b"\n \t\n", b"", TEXT.replace(b"\n", b"\n\n").rstrip()])
-    assert_same(ngrams, ngrams_of(estimate_lm(TEXT)))
+        ngrams = estimated([b"\n \t\n", b"", TEXT.replace(b"\n", b"\n\n").rstrip()])
+    assert_same(ngrams, ngrams_of(estimated(TEXT)))
     assert "Left out 4 empty" in caplog.text
 
 
@@ -181,7 +185,7 @@ def test_cr_is_a_blank_but_a_file_of_cr_lines_is_refused(tmp_path):
     text = tmp_path / "text"
     text.write_bytes(TEXT.replace(b" ", b"\r"))
     train_arpa(text, tmp_path / "lm.arpa")
-    assert_same(read_arpa(tmp_path / "lm.arpa"), ngrams_of(estimate_lm(TEXT)))
+    assert_same(read_arpa(tmp_path / "lm.arpa"), ngrams_of(estimated(TEXT)))
     text.write_bytes(TEXT.replace(b"\n", b"\r"))
     with pytest.raises(InputError, match="text, line 1: lines end with CR"):
         train_arpa(text, tmp_path / "lm.arpa")

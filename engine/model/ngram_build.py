@@ -1,6 +1,7 @@
 """From lists of n-grams to the automaton."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..formats.ngrams import Ngrams, Section
 from ..formats.tensors import ALIGNMENT
 from ..jit import inline, lean_kernel
 from ..kernels.cpu.intrinsics import prefetch
+from ..strings import StringTable
 from .ngram import (
     BUCKET_KEYS,
     NO_KEY,
@@ -40,28 +42,58 @@ class _Links(NamedTuple):
     states: np.ndarray
 
 
+class NgramTree(NamedTuple):
+    """N-grams that know their contexts. Unigram `w` is word `w`.
+
+    sections: of each n-gram's words, only the last is needed.
+    contexts: for each section but the first, by its index, the int32 rows of the contexts in the one before.
+    """
+
+    words: StringTable
+    sections: list[Section]
+    contexts: dict[int, np.ndarray]
+
+    def spelt_out(self) -> Ngrams:
+        """The same n-grams with all their words."""
+        sections = self.sections[:1]
+        for order, section in enumerate(self.sections[1:], 1):
+            columns = sections[-1].words.take(self.contexts[order], axis=0), section.words[:, -1]
+            sections.append(section._replace(words=np.column_stack(columns)))
+        return Ngrams(self.words, tuple(sections))
+
+
 def build_lm(ngrams: Ngrams) -> NgramLM:
     """The LM with KenLM's scores. Of repeated n-grams the first counts; positive log probabilities are 0.
 
     A context that is not listed is added, with the probability that backing off gives it.
     """
-    if sum(len(section.words) for section in ngrams.sections) > MAX_NGRAMS:
-        raise InputError(f"an LM may have up to {MAX_NGRAMS:,} n-grams; prune this one")
+    _check_size(ngrams.sections)
     sections = [_dense_unigrams(ngrams), *ngrams.sections[1:]]
     contexts = _complete_contexts(sections)
+    return build_from_tree(NgramTree(ngrams.words, sections, contexts))
+
+
+def build_from_tree(tree: NgramTree) -> NgramLM:
+    words, sections, contexts = tree
+    _check_size(sections)
     states, state_count = _number_states(sections, contexts)
     keys = sum(len(section.words) for section in sections[1:])
     lm = Automaton(
         _empty_buckets(2 * keys // BUCKET_KEYS + 1),
-        np.zeros(len(ngrams.words), np.int64),
+        np.zeros(len(words), np.int64),
         np.zeros(state_count, np.int64),
     )
     _add_unigrams(lm, sections[0], states[0])
-    counts = [len(ngrams.words)]
+    counts = [len(words)]
     for order in range(1, len(sections)):
         links = _Links(states[order - 1][contexts[order]], states[order])
         counts.append(_add_ngrams(lm, sections[order], links))
-    return NgramLM(lm, ngrams.words, tuple(counts))
+    return NgramLM(lm, words, tuple(counts))
+
+
+def _check_size(sections: Sequence[Section]) -> None:
+    if sum(len(section.words) for section in sections) > MAX_NGRAMS:
+        raise InputError(f"an LM may have up to {MAX_NGRAMS:,} n-grams; prune this one")
 
 
 def _dense_unigrams(ngrams: Ngrams) -> Section:

@@ -8,6 +8,8 @@ import numpy as np
 from ...formats.ngrams import Section
 from ...jit import lean_kernel
 from ...model.ngram import BEGIN
+from ...model.ngram_build import NgramTree
+from ...strings import StringTable
 from .counts import Counts
 from .discounts import adjust_counts
 
@@ -19,7 +21,7 @@ class _Weights(NamedTuple):
     backoffs: np.ndarray
 
 
-def estimate_weights(orders: Sequence[Counts], kept: Sequence[np.ndarray]) -> list[Section]:
+def estimate_weights(words: StringTable, orders: Sequence[Counts], kept: Sequence[np.ndarray]) -> NgramTree:
     """The n-grams that are `kept`, a mask for each order. It must keep their contexts and suffixes too.
 
     Words are numbered anew, by their rank among the kept unigrams.
@@ -31,15 +33,14 @@ def estimate_weights(orders: Sequence[Counts], kept: Sequence[np.ndarray]) -> li
         _interpolate(orders[order], adjusted, discounts, kept[order], weights[-2], weights[-1].probabilities)
     weights[1].probabilities[BEGIN] = 1
 
-    sections, words = [], np.zeros((1, 0), np.int32)
+    tree = NgramTree(StringTable(words.strings.take(np.flatnonzero(kept[0]))), [], {})
     for order, counts in enumerate(orders):
         rows = slice(None) if kept[order].all() else kept[order]
-        contexts = _renumber(counts.contexts[rows], kept[order - 1]) if order else counts.contexts[rows]
-        words = np.column_stack([words.take(contexts, axis=0), _renumber(counts.words[rows], kept[0])])
-        sections.append(
-            Section(words, *(np.log10(column, out=column)[rows] for column in weights[order + 1]))
-        )
-    return sections
+        logs = (np.log10(column, out=column)[rows] for column in weights[order + 1])
+        tree.sections.append(Section(_renumber(counts.words[rows], kept[0]).reshape(-1, 1), *logs))
+        if order:
+            tree.contexts[order] = _renumber(counts.contexts[rows], kept[order - 1])
+    return tree
 
 
 def _renumber(rows: np.ndarray, kept: np.ndarray) -> np.ndarray:

@@ -5,14 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
-
 from ...errors import InputError
 from ...files import block_of, read_block
 from ...formats.arpa import write_arpa
-from ...formats.ngrams import Ngrams
 from ...model.ngram import MARKERS, NgramLM
-from ...model.ngram_build import build_lm
+from ...model.ngram_build import NgramTree, build_from_tree
 from ...strings import StringTable, split
 from .counts import count_ngrams, marked_text
 from .kneser_ney import estimate_weights
@@ -28,7 +25,7 @@ def train_lm(
     blocks: Blocks, *, order: int = 4, prune: Sequence[int] = (), vocabulary: Vocabulary | None = None
 ) -> NgramLM:
     """An interpolated modified Kneser-Ney LM, ready for the decoder. For the options, see `estimate_lm`."""
-    return build_lm(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary))
+    return build_from_tree(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary))
 
 
 def train_arpa(
@@ -43,12 +40,12 @@ def train_arpa(
     texts = [texts] if isinstance(texts, str | Path) else list(texts)
     _check_paths([*texts, vocabulary] if isinstance(vocabulary, str | Path) else texts, output)
     blocks = chain.from_iterable(map(read_sentences, texts))
-    write_arpa(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary), output)
+    write_arpa(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary).spelt_out(), output)
 
 
 def estimate_lm(
     blocks: Blocks, *, order: int = 4, prune: Sequence[int] = (), vocabulary: Vocabulary | None = None
-) -> Ngrams:
+) -> NgramTree:
     """The n-grams and weights that KenLM's `lmplz` gives.
 
     prune: for each order, n-grams that occur this often or less are dropped. The last value repeats.
@@ -65,8 +62,7 @@ def estimate_lm(
 
     kept = [counts.occurrences > threshold for counts, threshold in zip(orders, thresholds, strict=True)]
     kept[0][:never_pruned] = True
-    words = StringTable(words.strings.take(np.flatnonzero(kept[0])))
-    return Ngrams(words, tuple(estimate_weights(orders, kept)))
+    return estimate_weights(words, orders, kept)
 
 
 def _thresholds(order: int, prune: Sequence[int]) -> list[int]:
