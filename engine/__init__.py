@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .model.export import export_moses as export_moses
     from .model.folder import load_model as load_model
     from .model.moses import import_moses as import_moses
     from .search.lists import NBest as NBest
@@ -15,6 +16,7 @@ _HOMES = {
     "InputError": ".errors",
     "NBest": ".search.lists",
     "Translator": ".translator",
+    "export_moses": ".model.export",
     "import_moses": ".model.moses",
     "load_model": ".model.folder",
 }

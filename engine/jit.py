@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -17,17 +19,17 @@ log = logging.getLogger(__name__)
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    return _cached(njit(nogil=True, cache=True, error_model="numpy")(function))
+    return _compile(function)
 
 
 def lean_kernel(function: F) -> F:
     """A `kernel` that cannot allocate, and so pays for no reference counting on its arrays."""
-    return _cached(njit(nogil=True, cache=True, error_model="numpy", _nrt=False)(function))
+    return _compile(function, _nrt=False)
 
 
 def float_kernel(function: F) -> F:
     """A `kernel` that may reorder floating-point sums to vectorise them. Last bits vary between machines."""
-    return _cached(njit(nogil=True, cache=True, error_model="numpy", fastmath=True)(function))
+    return _compile(function, fastmath=True)
 
 
 def inline(function: F) -> F:
@@ -36,11 +38,25 @@ def inline(function: F) -> F:
     return njit(error_model="numpy", **options)(function)
 
 
-def _cached(dispatcher: Any) -> Any:
-    # Numba watches only the kernel's own file, so a changed helper in another would leave stale code.
-    sources = _sources(dispatcher.py_func, set())
-    dispatcher._cache._cache_file._source_stamp = [os.stat(path).st_mtime_ns for path in sorted(sources)]
+def _compile(function: Any, **options: bool) -> Any:
+    dispatcher = njit(nogil=True, error_model="numpy", **options)(function)
+    dispatcher._cache = _Cache(function)
     return dispatcher
+
+
+class _Cache(FunctionCache):
+    """Numba's cache on disk, with two changes."""
+
+    def __init__(self, function: Any):
+        super().__init__(function)
+        # Numba watches only the kernel's own file, so a changed helper in another would leave stale code.
+        sources = sorted(_sources(function, set()))
+        self._cache_file._source_stamp = [os.stat(path).st_mtime_ns for path in sources]
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first set up its whole compiler, a third of our start-up. Cached code needs only this.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 def _sources(function: Any, found: set[str]) -> set[str]:

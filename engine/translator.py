@@ -23,7 +23,6 @@ from .model.vocabulary import Encoded, encode
 from .search.decoder import Decoder
 from .search.effort import DEFAULT_BEAM, MAX_NBEST
 from .search.lists import NBest
-from .text.pipeline import Pipeline
 from .threads import ordered_map, thread_count
 
 T = TypeVar("T")
@@ -52,7 +51,11 @@ class Translator:
         model = model if isinstance(model, Model) else load_model(model)
         self._threads = thread_count(threads)
         self._decoder = Decoder(model, open_backend(model, device), beam)
-        self._pipeline = None if tokenized or model.text is None else Pipeline(model.text)
+        self._pipeline = None
+        if model.text and not tokenized:
+            from .text.pipeline import Pipeline  # sacremoses is slow to import
+
+            self._pipeline = Pipeline(model.text)
 
     @property
     def model(self) -> Model:

@@ -111,7 +111,7 @@ class OptionCache:
 
 
 @inline
-def weigh(weight: np.float32, value: float) -> int:
+def weigh(weight: np.float32, value: float | np.float32) -> int:
     return int64(weight * np.float32(value))
 
 

@@ -27,9 +27,10 @@ class Spans(NamedTuple):
 def match(table: PhraseTable, sentences: Ragged) -> Spans:
     """Every phrase with options, and every single word, since one without options is copied."""
     words = len(sentences.values)
-    spans = Spans(*np.empty((3, words * table.longest), np.int32), np.zeros(words + 1, np.int64))
-    _match(table, sentences, spans, np.empty(table.longest + 1, np.int64))
-    return Spans(*(column[: spans.by_end[-1]] for column in spans[:3]), spans.by_end)
+    starts, ends, phrases = np.empty((3, words * table.longest), np.int32)
+    by_end = np.zeros(words + 1, np.int64)
+    _match(table, sentences, Spans(starts, ends, phrases, by_end), np.empty(table.longest + 1, np.int64))
+    return Spans(starts[: by_end[-1]], ends[: by_end[-1]], phrases[: by_end[-1]], by_end)
 
 
 @inline
