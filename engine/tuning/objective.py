@@ -1,6 +1,5 @@
 """A metric bound to its references: text to sufficient statistics, and their sums to scores."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,6 +12,7 @@ from ..errors import InputError
 from ..files import block_of
 from ..ragged import Ragged
 from ..strings import LF, MISSING
+from ..threads import thread_count
 from . import bleu, chrf, error_rates, nist, ter
 from .tokens import Batch, Numbering, characters, words_13a
 
@@ -94,7 +94,7 @@ class Objective:
         lines = lines_in(block)
         offsets = np.arange(lines.rows + 1) if offsets is None else np.asarray(offsets, np.int64)
         self.check(offsets, lines.rows)
-        with ThreadPoolExecutor(threads or os.cpu_count()) as workers:
+        with ThreadPoolExecutor(thread_count(threads)) as workers:
             return np.concatenate(list(workers.map(self._measure, self._batches(lines, offsets))))
 
     def score(self, statistics: np.ndarray) -> float:
