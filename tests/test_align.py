@@ -79,7 +79,7 @@ def test_an_unknown_method_is_refused_before_any_work():
         align(corpus_of(["a"], ["a"]), method="grow", progress=pytest.fail)
 
 
-@pytest.mark.parametrize(("pairs", "limit"), [(1000, 0.15), (10_000, 0.085)])
+@pytest.mark.parametrize(("pairs", "limit"), [(1000, 0.15), (10_000, 0.095)])
 def test_error_rate_on_hansards(shared, pairs, limit):
     folder = shared / "data/hansards-alignments"
     corpus = Corpus.read(folder / "corpus.en.xz", folder / "corpus.fr.xz").take(np.arange(pairs))

@@ -25,7 +25,7 @@ from .symmetrize import Method, check_method, symmetrize
 MAX_WORDS = 1000
 """A pair with a longer side gets no links."""
 
-PASSES = 4
+PASSES = 3
 BATCHES = 32
 _PAIRS_PER_TASK = 128  # Fixed, so that sums are grouped alike for any number of threads.
 
@@ -85,8 +85,7 @@ def _train(
         while batch_links[batch]:
             counts.remove(batch_links[batch].pop())
         batch_jumps[batch] = 0
-        # At first all posteriors are small, and their products would leave nothing to learn from.
-        model = Model(source, target, counts.table, estimate_jumps(batch_jumps.sum(axis=0)), turn >= BATCHES)
+        model = Model(source, target, counts.table, estimate_jumps(batch_jumps.sum(axis=0)))
         members = pairs[batch::BATCHES].copy()
         tasks = np.split(members, range(_PAIRS_PER_TASK, len(members), _PAIRS_PER_TASK))
         # All tasks end before the counts that they read are changed.

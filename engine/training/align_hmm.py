@@ -18,7 +18,7 @@ FAR = 2 * REACH + 1
 
 JUMPS_SHAPE = (JUMP_CLASSES, FAR + 1)
 
-UNALIGNED = np.float32(0.15)
+UNALIGNED = np.float32(0.2)
 """The score of a word that comes from no position."""
 
 _VECTOR = 8

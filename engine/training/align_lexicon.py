@@ -14,10 +14,10 @@ from .align_words import LEVELS, STEM, WORD, Side
 
 SPELLING = len(LEVELS)
 
-BACKOFF_LINKS = np.float32(10)
+BACKOFF_LINKS = np.float32(6)
 """At each level, the level below weighs as much as this many links."""
 
-DISCOUNT = np.float32(1)
+DISCOUNT = np.float32(0.7)
 """About this much is taken off each count, since a pair that was linked once is often an accident."""
 
 ALIKE_FROM = np.float32(0.5)

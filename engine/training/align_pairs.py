@@ -31,13 +31,12 @@ class Model(NamedTuple):
     target: Side
     counts: CountTable
     jumps: np.ndarray  # float32 [2, classes, jumps]: over the source sentence, then over the target
-    cautious: bool  # whether agreement is the product of both posteriors, and not its square root
 
 
 @float_kernel
 def align_pairs(model: Model, pairs: np.ndarray, partners: Partners, jump_counts: np.ndarray) -> np.ndarray:
     """Set the partners of these pairs' words and add to `jump_counts`. Returns the pairs' soft links."""
-    source_side, target_side, (slots, totals), jumps, cautious = model
+    source_side, target_side, (slots, totals), jumps = model
     source_starts, target_starts = source_side.sentences.offsets, target_side.sentences.offsets
     links = np.empty((_most_links(source_starts, target_starts, pairs), 3), np.int32)
     count = 0
@@ -57,7 +56,7 @@ def align_pairs(model: Model, pairs: np.ndarray, partners: Partners, jump_counts
         )
         _choose(forward, partners.of_target[target_starts[pair] :])
         _choose(reverse, partners.of_source[source_starts[pair] :])
-        count += _agree(forward, reverse, source, target, cautious, links[count:])
+        count += _agree(forward, reverse, source, target, links[count:])
     return links[:count]
 
 
@@ -93,21 +92,18 @@ def _choose(posterior: np.ndarray, partners: np.ndarray) -> None:
 
 @inline
 def _agree(
-    forward: np.ndarray,
-    reverse: np.ndarray,
-    source: np.ndarray,
-    target: np.ndarray,
-    cautious: bool,
-    links: np.ndarray,
+    forward: np.ndarray, reverse: np.ndarray, source: np.ndarray, target: np.ndarray, links: np.ndarray
 ) -> int:
-    """Fill `links`, and return how many there are."""
-    least = LEAST_AGREEMENT if cautious else LEAST_AGREEMENT * LEAST_AGREEMENT
+    """Fill `links`, weighted by the geometric mean of both posteriors, and return how many there are.
+
+    Their product would give fewer wrong links, but more unaligned words and no better translations.
+    """
     count = 0
     for row in range(len(target)):
         for column in range(len(source)):
             product = forward[row, column + 1] * reverse[column, row + 1]
-            if product > least:
+            if product > LEAST_AGREEMENT * LEAST_AGREEMENT:
                 links[count, 0], links[count, 1] = source[column], target[row]
-                links[count, 2] = CERTAIN * (product if cautious else np.sqrt(product))
+                links[count, 2] = CERTAIN * np.sqrt(product)
                 count += 1
     return count
