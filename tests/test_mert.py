@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import sacrebleu
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from phrasebeam.errors import InputError
@@ -43,8 +43,8 @@ def planted(sentences, seed=0, size=20):
     return lists_of(texts, features, [size] * sentences)
 
 
-def brute_force(lists, weights):
-    model = lists.features @ weights + lists.fixed
+def brute_force(lists, weights, extra=0):
+    model = lists.features @ weights + lists.fixed + extra
     return [start + model[start:end].argmax() for start, end in pairwise(lists.offsets)]
 
 
@@ -59,6 +59,7 @@ def test_the_pool_keeps_what_is_new_to_each_sentence():
     assert pool.statistics.tolist() == [[1, 2], [0, 2], [1, 2], [0, 0], [1, 0]]
 
 
+@example(1660, True, 1)
 @given(st.integers(0, 9999), st.booleans(), st.sampled_from([0.25, 1, 1000]))
 def test_the_line_search_equals_brute_force(seed, ties, reach):
     random = np.random.default_rng(seed)
@@ -88,7 +89,7 @@ def test_the_line_search_equals_brute_force(seed, ties, reach):
         surface = line_search(pool, weights, direction, reach, sentences)
         assert np.isin(surface.edges, edges).all()
         for step in (edges[:-1] + edges[1:]) / 2:
-            chosen = np.array(brute_force(lists, weights + step * direction))
+            chosen = np.array(brute_force(lists, weights, step * slopes))
             expected = pool.objective.score(
                 pool.statistics[chosen if sentences is None else chosen[sentences]]
             )

@@ -7,8 +7,7 @@ import numpy as np
 from .line_search import best_entries
 from .pool import Pool
 
-AXIS_SHARE = 0.3  # of the directions in a sweep
-RIDGE = 1e-3
+RIDGE = 1e-3  # Keeps steps bounded along features in which the rivals happen not to differ.
 PROBES = 2
 PROBE_STEP = 0.2
 
@@ -43,8 +42,8 @@ class Space(NamedTuple):
         whitening = np.linalg.inv(np.linalg.cholesky(self.covariance))
         return signs * rotation.T @ whitening @ np.eye(len(self.free))[self.free]
 
-    def sweep(self, random: np.random.Generator, axis_share: float = AXIS_SHARE) -> np.ndarray:
-        """Random directions, some of them replaced by coordinate axes."""
+    def sweep(self, random: np.random.Generator, axis_share: float) -> np.ndarray:
+        """Random directions, about `axis_share` of them replaced by coordinate axes."""
         axes = random.permutation(np.eye(len(self.free))[self.free])
         return np.where(random.random((len(axes), 1)) < axis_share, axes, self.random_directions(random))
 
@@ -66,7 +65,7 @@ def whole_space(pool: Pool, weights: np.ndarray) -> tuple[Space, np.ndarray]:
         extreme.reduceat(pool.features, pool.offsets[:-1], 1) for extreme in (np.maximum, np.minimum)
     )
     ranges = highest.astype(np.float64) - lowest
-    free = ranges.any(1)
+    free = ranges.max(1) > 0
     variances = np.square(ranges[free]).sum(1) / np.count_nonzero(ranges[free], axis=1)
     # Weights of zero prefer nothing and give a search no length to go by.
     if not weights[free].any():

@@ -5,6 +5,7 @@ best point of the exact surface after smoothing, and the result is the mean of m
 """
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,15 +17,20 @@ from .pool import Pool
 
 RESTARTS = 8
 SCOUT_SENTENCES = 250
-SCOUT_SWEEPS = 3
 WALKS = 4
-WALK_SWEEPS = 3
+SWEEPS = 3
 
-# Steps, as shares of the weights' length:
-SCOUT_REACH = 1.0
-SCOUT_SMOOTHING = 0.03
-WALK_REACH = 0.8
-WALK_SMOOTHING = 0.2
+
+class Gait(NamedTuple):
+    """How a climb moves. `reach` and `smoothing` are steps, as shares of the weights' length."""
+
+    axis_share: float
+    reach: float
+    smoothing: float
+
+
+SCOUTING = Gait(axis_share=0.8, reach=1.0, smoothing=0.03)
+WALKING = Gait(axis_share=0.3, reach=2.0, smoothing=0.45)  # Held-out BLEU is level from 0.35 to 0.6.
 
 
 def mert(
@@ -49,35 +55,42 @@ def mert(
 
     space = space.around(pool, base, random)
     visited = np.vstack(list(ordered_map(partial(_walk, pool, space, base), random.spawn(WALKS), threads)))
-    mean = space.normalised(np.mean([point / space.length(point) for point in visited], axis=0))
-    return max([mean, start], key=gain)
+    total = np.sum([point / space.length(point) for point in visited], axis=0)
+    return max([space.normalised(total) if total[space.free].any() else base, start], key=gain)
 
 
 def _scout(pool: Pool, space: Space, weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
     sample = np.sort(random.permutation(pool.objective.sentences)[:SCOUT_SENTENCES])
-    for direction in np.vstack([space.sweep(random, axis_share=0.8) for _ in range(SCOUT_SWEEPS)]):
-        direction = space.scaled(direction, weights)
-        surface = line_search(pool, weights, direction, SCOUT_REACH, sample)
-        weights = space.normalised(
-            weights + best_step(surface, pool.objective.sign, SCOUT_SMOOTHING) * direction
-        )
-    return weights
+    return _climb(pool, space, weights, random, SCOUTING, sample)[-1]
 
 
 def _walk(pool: Pool, space: Space, weights: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
     """The points of the walk's second half, by when it has stopped rising and wanders about the top."""
-    points = []
-    for direction in np.vstack([space.sweep(random) for _ in range(WALK_SWEEPS)]):
-        direction = space.scaled(direction, weights)
-        surface = line_search(pool, weights, direction, WALK_REACH)
-        weights = space.normalised(
-            weights + best_step(surface, pool.objective.sign, WALK_SMOOTHING) * direction
-        )
-        points.append(weights)
+    points = _climb(pool, space, weights, random, WALKING)
     return points[len(points) // 2 :]
 
 
-def best_step(surface: Surface, sign: int, smoothing: float) -> float:
+def _climb(
+    pool: Pool,
+    space: Space,
+    weights: np.ndarray,
+    random: np.random.Generator,
+    gait: Gait,
+    sentences: np.ndarray | None = None,
+) -> list[np.ndarray]:
+    """The point after each line search."""
+    points = []
+    for direction in np.vstack([space.sweep(random, gait.axis_share) for _ in range(SWEEPS)]):
+        direction = space.scaled(direction, weights)
+        surface = line_search(pool, weights, direction, gait.reach, sentences)
+        moved = weights + _best_step(surface, pool.objective.sign, gait.smoothing) * direction
+        if moved[space.free].any():
+            weights = space.normalised(moved)
+        points.append(weights)
+    return points
+
+
+def _best_step(surface: Surface, sign: int, smoothing: float) -> float:
     """Of 0 and the middles of the intervals, the first with the best mean score within `smoothing`."""
     edges, gains = surface.edges, sign * surface.scores
     areas = np.append(0, np.cumsum((gains - gains.min()) * np.diff(edges)))
