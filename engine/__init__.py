@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from .model.folder import load_model as load_model
     from .model.moses import import_moses as import_moses
     from .search.lists import NBest as NBest
+    from .training.system import train as train
     from .translator import Translator as Translator
+    from .tuning.loop import tune as tune
+    from .tuning.scoring import score as score
 
 # Names load on first use, so that a command imports only what it needs.
 _HOMES = {
@@ -19,6 +22,9 @@ _HOMES = {
     "export_moses": ".model.export",
     "import_moses": ".model.moses",
     "load_model": ".model.folder",
+    "score": ".tuning.scoring",
+    "train": ".training.system",
+    "tune": ".tuning.loop",
 }
 __all__ = list(_HOMES)
 

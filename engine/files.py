@@ -12,9 +12,20 @@ from pathlib import Path
 from xopen import xopen
 
 from .errors import InputError
-from .outputs import new_folder, open_output
+from .outputs import new_folder, open_output, require_apart, require_vacant
 
-__all__ = ["block_of", "filter_file", "lines_of", "new_folder", "open_output", "read_block", "read_blocks"]
+__all__ = [
+    "block_of",
+    "filter_file",
+    "lines_of",
+    "new_folder",
+    "open_output",
+    "read_block",
+    "read_blocks",
+    "read_sentences",
+    "require_apart",
+    "require_vacant",
+]
 
 MAX_LINE_BYTES = 16 << 20
 
@@ -27,7 +38,7 @@ def read_blocks(
     None or "-" is standard input. From a pipe or a terminal, lines are yielded as soon as no more are
     waiting. For a regular file, `progress` gets the share of it that has been read.
     """
-    standard = path is None or path == "-"
+    standard = path is None or str(path) == "-"
     name = "standard input" if standard else str(path)
     with open(sys.stdin.fileno() if standard else name, "rb", closefd=not standard) as source:
         line, pending = 1, bytearray()
@@ -46,6 +57,16 @@ def read_blocks(
             pending += rest
         if pending and pending != BOM_UTF8:
             yield _checked(bytes(pending) + b"\n", name, line)
+
+
+def read_sentences(path: str | Path | None) -> Iterator[bytes]:
+    """`read_blocks`, but a file whose lines end with CR does not pass for one long sentence."""
+    lines, block = 0, b""
+    for block in read_blocks(path):
+        lines += block.count(b"\n")
+        yield block
+    if lines == 1 and b"\r" in block.strip():
+        raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", path, 1)
 
 
 def read_block(path: str | Path | None) -> bytes:

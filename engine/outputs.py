@@ -5,8 +5,9 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -24,7 +25,7 @@ def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
 
     None or "-" is standard output. That, devices and pipes are written directly; `flush` passes data on.
     """
-    if path is None or path == "-":
+    if path is None or str(path) == "-":
         sys.stdout.flush()
         with _writer(os.dup(sys.stdout.fileno()), "standard output") as stream:
             yield stream
@@ -36,14 +37,31 @@ def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
             yield stream
 
 
-@contextmanager
-def new_folder(path: str | Path) -> Iterator[Path]:
-    """Yield a temporary folder, which becomes `path` if all goes well."""
+def require_apart(inputs: Iterable[str | Path | None], outputs: Sequence[str | Path | None]) -> None:
+    """For work whose results must not replace its inputs, nor each other."""
+    if len({os.path.realpath(output or "-") for output in outputs}) < len(outputs):
+        raise InputError("two results would go here; give each a file of its own", outputs[-1])
+    for output, path in product(filter(None, outputs), filter(None, inputs)):
+        if os.path.isfile(output) and os.path.exists(path) and os.path.samefile(output, path):
+            raise InputError("this is one of the inputs; write the result to another file", output)
+
+
+def require_vacant(path: str | Path) -> Path:
+    """The real path for a new folder. There must be nothing there, or an empty folder."""
     target = Path(os.path.realpath(path))
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError("already exists; choose another name, or remove it first", path)
     if target == Path.cwd() or os.path.ismount(target):
         raise InputError("this folder is in use and cannot be replaced; name a new one inside it", path)
+    if not target.parent.is_dir():
+        raise InputError(f"there is no folder {target.parent} to put it in; make that first", path)
+    return target
+
+
+@contextmanager
+def new_folder(path: str | Path) -> Iterator[Path]:
+    """Yield a temporary folder, which becomes `path` if all goes well."""
+    target = require_vacant(path)
     with _temporary_beside(target, path) as temporary:
         temporary.mkdir()
         try:

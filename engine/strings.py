@@ -30,6 +30,12 @@ def split(block: bytes) -> Tokens:
     return Tokens(text, *_split(text))
 
 
+def lines_in(block: bytes) -> Ragged:
+    """The bytes of each line, with its LF."""
+    text = np.frombuffer(block, np.uint8)
+    return Ragged(text, np.append(0, np.flatnonzero(text == LF) + 1))
+
+
 def join(strings: Ragged, lines: Ragged, more: Ragged | None = None) -> bytes:
     """The block whose lines are the numbered `strings`, with spaces between. Numbers go on into `more`."""
     more = more or strings
@@ -67,6 +73,11 @@ class StringTable:
 
     def tolist(self) -> list[str]:
         return [self[index] for index in range(self._size)]
+
+    def number_of(self, word: str) -> int:
+        """For single words; `find` takes many at once."""
+        text = np.frombuffer(word.encode(), np.uint8)
+        return int(self.find(text, np.array([0]), np.array([len(text)]))[0])
 
     def find(self, text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The int32 number of each `text[start:end]`, or MISSING."""

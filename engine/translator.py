@@ -19,7 +19,7 @@ from .formats.sgml import format_translations, open_source
 from .kernels.devices import open_backend
 from .model.folder import load_model
 from .model.model import Model
-from .model.vocabulary import Encoded, encode
+from .model.vocabulary import Encoded, count_translations, encode
 from .search.decoder import Decoder
 from .search.effort import DEFAULT_BEAM, MAX_NBEST
 from .search.lists import NBest
@@ -49,13 +49,13 @@ class Translator:
         tokenized: bool = False,
     ):
         model = model if isinstance(model, Model) else load_model(model)
-        self._threads = thread_count(threads)
+        self.threads = thread_count(threads)
         self._decoder = Decoder(model, open_backend(model, device), beam)
         self._pipeline = None
         if model.text and not tokenized:
             from .text.pipeline import Pipeline  # sacremoses is slow to import
 
-            self._pipeline = Pipeline(model.text)
+            self._pipeline = Pipeline(model.text, partial(count_translations, model))
 
     @property
     def model(self) -> Model:
@@ -83,7 +83,7 @@ class Translator:
         """
         size = self._batch_bytes(1)
         batches = batches_of(blocks_as_they_come(_lines(sentences), size), 2 * size)
-        return chain.from_iterable(map(lines_of, ordered_map(self._best, batches, self._threads)))
+        return chain.from_iterable(map(lines_of, ordered_map(self._best, batches, self.threads)))
 
     def nbest(self, sentences: Iterable[str], n: int = 100) -> NBest:
         """The `n` best distinct translations of each sentence, or all that the model can make."""
@@ -105,9 +105,7 @@ class Translator:
         work = self._best if nbest is None else partial(self._nbest_lines, n=nbest)
         with open_output(target) as output:
             test_set, blocks = open_source(read_blocks(source, size, progress), source)
-            results = ordered_map(
-                partial(_in_file, source, work), batches_of(blocks, 2 * size), self._threads
-            )
+            results = ordered_map(partial(_in_file, source, work), batches_of(blocks, 2 * size), self.threads)
             if test_set and nbest is None:
                 language = self.model.text.target_lang if self.model.text else "any"
                 results = iter([format_translations(test_set, b"".join(results), language)])
@@ -122,7 +120,7 @@ class Translator:
 
     def _map(self, work: Callable[[Batch], T], block: bytes, n: int) -> list[T]:
         first, *others = list(batches_of([block], self._batch_bytes(n))) or [Batch(b"", 0)]
-        return list(ordered_map(work, [first, *others], self._threads)) if others else [work(first)]
+        return list(ordered_map(work, [first, *others], self.threads)) if others else [work(first)]
 
     def _encode(self, batch: Batch, n: int) -> Encoded:
         tokens = self._pipeline.preprocess(batch.block) if self._pipeline else batch.block

@@ -9,14 +9,17 @@ import sys
 import typer
 
 from ..errors import InputError
-from . import lm, text
+from . import corpus, lm, text
 from .align import align
+from .demo import demo
 from .export import export
 from .extract import extract
 from .import_ import import_
 from .info import info
 from .score import score
+from .train import train
 from .translate import translate
+from .tune import tune
 
 app = typer.Typer(
     help="Phrase-based statistical machine translation, rebuilt for batches and GPUs.",
@@ -24,13 +27,17 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command("import")(import_)
+app.command()(demo)
+app.command()(train)
 app.command()(translate)
+app.command()(tune)
+app.command("import")(import_)
 app.command()(align)
 app.command()(extract)
 app.command()(score)
 app.command()(export)
 app.command()(info)
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(lm.app, name="lm")
 app.add_typer(text.app, name="text")
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from .text import Output
+from .options import Output, Threads
+from .progress import progress_bar
 
 
 def align(
@@ -20,17 +21,12 @@ def align(
         tuple[Path, Path] | None,
         typer.Option(metavar="FORWARD REVERSE", help="Combine these alignments, and train no model."),
     ] = None,
-    threads: Annotated[int | None, typer.Option(min=1, show_default="all cores")] = None,
+    threads: Threads = None,
 ) -> None:
     """Align the words of a parallel corpus, and write the links in Pharaoh format."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from ..training.align_files import align_files
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Aligning", total=1)
+    with progress_bar("Aligning", wanted=output is not None) as progress:
         align_files(
             source,
             target,
@@ -38,5 +34,5 @@ def align(
             method=symmetrize,
             directions=directions,
             threads=threads,
-            progress=lambda share: bar.update(task, completed=share) if share < 1 else bar.stop(),
+            progress=progress,
         )

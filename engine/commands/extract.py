@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from .options import Output
 from .progress import progress_bar
-from .text import Output
 
 
 def extract(

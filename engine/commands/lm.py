@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from .options import Output
 from .progress import progress_bar
-from .text import Output
 
 app = typer.Typer(help="Train and evaluate n-gram language models.", no_args_is_help=True)
 

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from .options import Input, Output
+
 app = typer.Typer(
     help="Normalise, tokenise and truecase text as Moses does, and undo it.", no_args_is_help=True
 )
 
-Input = Annotated[Path | None, typer.Option("--input", "-i", help="Read this file, not standard input.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write this file, not standard output.")]
 Language = Annotated[str, typer.Option("--lang", "-l", help="The text's language, such as fr or pt-BR.")]
 
 

@@ -1,31 +1,28 @@
 """`phrasebeam translate`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from ..search.effort import DEFAULT_BEAM
+from .options import Device, Input, ModelFolder, Output, Threads, Tokenized
 from .progress import progress_bar
-from .text import Input, Output
 
 
 def translate(
-    model: Annotated[Path, Argument(metavar="MODEL", help="A model folder.")],
+    model: ModelFolder,
     input: Input = None,
     output: Output = None,
-    tokenized: Annotated[
-        bool, Option("--tokenized", help="Skip all text processing, on both sides.")
-    ] = False,
+    tokenized: Tokenized = False,
     beam: Annotated[
         int, Option(help="Hypotheses kept at each step. More is slower and surer.")
     ] = DEFAULT_BEAM,
     nbest: Annotated[
         int | None, Option(help="Write so many distinct translations, in Moses's format.")
     ] = None,
-    device: Annotated[str, Option(help="auto, cpu or cuda. The output is the same.")] = "auto",
-    threads: Annotated[int | None, Option(help="Cores to use.", show_default="all")] = None,
+    device: Device = "auto",
+    threads: Threads = None,
 ) -> None:
     """Translate text, one sentence a line."""
     from ..translator import Translator

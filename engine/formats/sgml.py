@@ -101,7 +101,7 @@ def format_translations(
 
 
 def _name(path: str | Path | None) -> str:
-    return "standard input" if path in (None, "-") else str(path)
+    return "standard input" if path is None or str(path) == "-" else str(path)
 
 
 def _opening(tag: str, attributes: dict[str, str]) -> str:

@@ -13,21 +13,27 @@ from .interface import Backend
 log = logging.getLogger(__name__)
 
 
-def open_backend(model: Model, device: str) -> Backend:
-    """`device` is auto, cpu, cuda, or cuda:N."""
+def choose_device(device: str) -> str:
+    """From auto, cpu, cuda or cuda:N to one that works: cpu or cuda:N."""
     if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
         raise InputError(f"there is no device {device!r}; choose auto, cpu or cuda")
     if device == "cpu" or (device == "auto" and not _has_driver()):
-        return CpuBackend(model)
-    name = "cuda:0" if device in ("auto", "cuda") else device
-    if problem := _gpu_problem(int(name.removeprefix("cuda:"))):
+        return "cpu"
+    index = int(device.partition(":")[2] or 0)
+    if problem := _gpu_problem(index):
         if device != "auto":
-            raise InputError(f"cannot use {device}: {problem}; or choose the device cpu")
-        log.info("Using the CPU, because %s.", problem)
+            raise InputError(f"cannot use {device}: {problem}, or choose the device cpu")
+        log.info(f"Using the CPU, because {problem}.")
+        return "cpu"
+    return f"cuda:{index}"
+
+
+def open_backend(model: Model, device: str) -> Backend:
+    if (device := choose_device(device)) == "cpu":
         return CpuBackend(model)
     from .gpu.backend import GpuBackend
 
-    return GpuBackend(model, name)
+    return GpuBackend(model, device)
 
 
 def _has_driver() -> bool:

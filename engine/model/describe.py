@@ -41,6 +41,7 @@ def _text_facts(text: TextSettings | None) -> list[tuple[str, str]]:
         "escape": text.escape,
         "lowercase": text.lowercase,
         "truecase": text.truecase is not None and not text.lowercase,
+        "split hyphens": text.split_hyphens,
     }
     pipeline = ", ".join(step for step, used in steps.items() if used)
     return [("Languages", f"{text.source_lang} to {text.target_lang}"), ("Text pipeline", pipeline)]

@@ -33,12 +33,11 @@ def save_weights(folder: str | Path, model: Model) -> None:
 def write_model(model: Model, folder: Path) -> None:
     """Fill a folder that exists."""
     files = {
-        "vocabulary": _word_tensors(model.vocabulary) | {"lm_words": model.lm_words},
+        "vocabulary": word_tensors(model.vocabulary) | {"lm_words": model.lm_words},
         "phrases": _table_tensors(model.table),
     }
     for index, lm in enumerate(model.lms):
-        counts = np.array(lm.counts, np.int64)
-        files[f"lm{index}"] = lm.automaton._asdict() | _word_tensors(lm.words) | {"counts": counts}
+        files[f"lm{index}"] = lm_tensors(lm)
     if model.text and model.text.truecase is not None:
         files["truecase"] = {"text": np.frombuffer(model.text.truecase, np.uint8)}
     checksums = {
@@ -65,13 +64,13 @@ def load_model(folder: str | Path) -> Model:
     kinds = [feature.kind for feature in manifest.features]
     sizes = {feature.kind: feature.size for feature in manifest.features}
     words = open_file("vocabulary")
-    vocabulary, text = _read_words(words), manifest.text
+    vocabulary, text = read_words(words), manifest.text
     if text and manifest.truecase:
         text = replace(text, truecase=open_file("truecase").get("text", np.uint8, None).tobytes())
     return Model(
         vocabulary=vocabulary,
         table=_read_table(open_file("phrases"), len(vocabulary), sizes),
-        lms=tuple(_read_lm(open_file(f"lm{index}")) for index in range(kinds.count(Kind.LM))),
+        lms=tuple(read_lm(open_file(f"lm{index}")) for index in range(kinds.count(Kind.LM))),
         lm_words=words.get("lm_words", np.int32, kinds.count(Kind.LM), len(vocabulary)),
         features=manifest.features,
         text=text,
@@ -79,12 +78,16 @@ def load_model(folder: str | Path) -> Model:
     )
 
 
-def _ragged_tensors(name: str, ragged: Ragged) -> Tensors:
+def ragged_tensors(name: str, ragged: Ragged) -> Tensors:
     return {f"{name}.values": ragged.values, f"{name}.offsets": ragged.offsets}
 
 
-def _word_tensors(words: StringTable) -> Tensors:
-    return _ragged_tensors("words", words.strings) | {"words.slots": words.slots}
+def word_tensors(words: StringTable) -> Tensors:
+    return ragged_tensors("words", words.strings) | {"words.slots": words.slots}
+
+
+def lm_tensors(lm: NgramLM) -> Tensors:
+    return lm.automaton._asdict() | word_tensors(lm.words) | {"counts": np.array(lm.counts, np.int64)}
 
 
 def _table_tensors(table: PhraseTable) -> Tensors:
@@ -92,22 +95,22 @@ def _table_tensors(table: PhraseTable) -> Tensors:
         "words": table.words,
         "children": table.children,
         "options": table.options,
-        **_ragged_tensors("targets", table.targets),
+        **ragged_tensors("targets", table.targets),
         "scores": table.scores,
         "reordering": table.reordering,
-        **_ragged_tensors("alignments", table.alignments),
+        **ragged_tensors("alignments", table.alignments),
         "longest": np.array([table.longest], np.int64),
     }
 
 
-def _read_ragged(file: TensorFile, name: str, rows: int | None, dtype: type, *value_shape: int) -> Ragged:
+def read_ragged(file: TensorFile, name: str, rows: int | None, dtype: type, *value_shape: int) -> Ragged:
     offsets = file.get(f"{name}.offsets", np.int64, None if rows is None else rows + 1)
     file.require(len(offsets) > 0 and offsets[0] == 0, f"{name}.offsets")
     return Ragged(file.get(f"{name}.values", dtype, offsets[-1], *value_shape), offsets)
 
 
-def _read_words(file: TensorFile) -> StringTable:
-    strings, slots = _read_ragged(file, "words", None, np.uint8), file.get("words.slots", np.int32, None)
+def read_words(file: TensorFile) -> StringTable:
+    strings, slots = read_ragged(file, "words", None, np.uint8), file.get("words.slots", np.int32, None)
     file.require(len(slots) > strings.rows > 0 and len(slots).bit_count() == 1, "words.slots")
     return StringTable(strings, slots)
 
@@ -122,16 +125,16 @@ def _read_table(file: TensorFile, vocabulary_size: int, sizes: dict[Kind, int]) 
         words,
         children,
         options,
-        _read_ragged(file, "targets", count, np.int32),
+        read_ragged(file, "targets", count, np.int32),
         file.get("scores", np.float32, count, sizes[Kind.PHRASE_TABLE]),
         file.get("reordering", np.float32, count, sizes.get(Kind.REORDERING, 0)),
-        _read_ragged(file, "alignments", count, np.uint8, 2),
+        read_ragged(file, "alignments", count, np.uint8, 2),
         longest,
     )
 
 
-def _read_lm(file: TensorFile) -> NgramLM:
-    words = _read_words(file)
+def read_lm(file: TensorFile) -> NgramLM:
+    words = read_words(file)
     automaton = Automaton(
         file.get("buckets", np.int64, None, 2 * BUCKET_KEYS),
         file.get("unigrams", np.int64, len(words)),

@@ -24,7 +24,10 @@ FIXED_SIZES = {
 }
 """The number of columns of each kind of feature that has no choice."""
 
-_TEXT_FIELDS = {"source_lang": str, "target_lang": str, "normalize": bool, "escape": bool, "lowercase": bool}
+_TEXT_FIELDS = {
+    **dict.fromkeys(("source_lang", "target_lang"), str),
+    **dict.fromkeys(("normalize", "escape", "lowercase", "split_hyphens"), bool),
+}
 _EXPECTED = {
     str: "text in quotes",
     bool: "true or false",

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..ragged import Ragged
-from ..strings import join
+from ..strings import MISSING, join
+from ..text.hyphens import HYPHEN
 from ..text.settings import TextSettings
 from ..text.truecase import read_truecase_model
 from .model import Model
@@ -52,7 +53,10 @@ def detect_text(text: TextSettings, model: Model) -> TextSettings:
         log.info("The table's source words are all lower case, so input will be lowercased.")
     elif text.truecase is None and source_words != source_words.lower():
         log.info("Input will keep its case. If the model was truecased, import it with --truecase-model.")
-    return replace(text, escape=escape, lowercase=lowercase)
+    hyphen = model.vocabulary.number_of(HYPHEN)
+    return replace(
+        text, escape=escape, lowercase=lowercase, split_hyphens=bool(hyphen != MISSING and source[hyphen])
+    )
 
 
 def _spelt(model: Model, chosen: np.ndarray) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable, join, split
+from .model import Model
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Encoded:
     def decode(self, sentences: Ragged) -> bytes:
         """The block of tokens that these ids spell."""
         return join(self.vocabulary.strings, sentences, self.unknown.strings)
+
+
+def count_translations(model: Model, token: str) -> int | None:
+    """How many options the token has on its own, or None if the model has never seen it."""
+    word = model.vocabulary.number_of(token)
+    return None if word == MISSING else int(model.table.options[word + 1] - model.table.options[word])
 
 
 def encode(vocabulary: StringTable, block: bytes) -> Encoded:

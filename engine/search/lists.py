@@ -10,7 +10,7 @@ import numpy as np
 from ..files import lines_of
 from ..model.features import Feature
 from ..ragged import Ragged, offsets_of
-from ..strings import LF, StringTable
+from ..strings import StringTable, lines_in
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,8 +80,7 @@ class NBest:
 
     @cached_property
     def _lines(self) -> Ragged:
-        text = np.frombuffer(self.block, np.uint8)
-        return Ragged(text, np.concatenate([[0], np.flatnonzero(text == LF) + 1]))
+        return lines_in(self.block)
 
     def _select(self, entries: np.ndarray, sizes: np.ndarray) -> "NBest":
         block = self._lines.take(entries).values.tobytes()

@@ -58,13 +58,19 @@ class Recaser:
         return ORDINARY, forms if plain == token else [escape_text(form) for form in forms]
 
 
-def lowercaser() -> Recaser:
-    return Recaser(lambda token: (token.lower(), token.lower()))
+def lowercaser(is_word: Callable[[str], bool]) -> Recaser:
+    """A token whose lower case is no word will be copied, so it keeps its case."""
+    return Recaser(lambda token: (token.lower() if is_word(token.lower()) else token,) * 2)
 
 
 def detruecaser() -> Recaser:
-    """Gives each sentence a capital."""
-    return Recaser(lambda token: (token, token[0].upper() + token[1:]))
+    """Gives each sentence a capital, unless it starts with a name such as iPhone."""
+    return Recaser(lambda token: (token, token[0].upper() + token[1:] if _is_plain(token) else token))
+
+
+def _is_plain(token: str) -> bool:
+    head = token.partition("-")[0]
+    return head == head.lower()
 
 
 @kernel

@@ -8,6 +8,7 @@ from ..jit import inline, kernel
 from ..ragged import Ragged
 from ..strings import LF, SPACE
 from .cache import Description, WordCache, Words, pieces
+from .hyphens import HYPHEN
 from .protected import JOINER
 from .rules import language_code, unescape_text
 
@@ -34,7 +35,7 @@ class Detokenizer:
         return list(map(self._describe_token, unescape_text(" ".join(tokens)).split(" ")))
 
     def _describe_token(self, token: str) -> Description:
-        if token == "@-@":
+        if token == HYPHEN:
             return JOINS_LEFT | JOINS_RIGHT, ("-",)
         if JOINER in token and (bare := token.strip(JOINER)):
             return JOINS_LEFT * (token[0] == JOINER) | MARKED_RIGHT * (token[-1] == JOINER), (bare,)
@@ -49,9 +50,10 @@ class Detokenizer:
             return JOINS_RIGHT
         if rules.IS_PUNCT.search(token):
             return WANTS_SPACE if lang == "fr" and token in tuple("?!:;\\%") else JOINS_LEFT
-        if lang == "en" and rules.IS_ENGLISH_CONTRACTION.search(token):
+        # These serve all languages, since a copied name such as O'Brien was cut by the source's rules.
+        if rules.IS_ENGLISH_CONTRACTION.search(token):
             return CONTRACTION
-        if lang in ("fr", "it", "ga") and rules.IS_FRENCH_CONRTACTION.search(token[-2:]):
+        if rules.IS_FRENCH_CONRTACTION.search(token[-2:]):
             return ELISION
         if not rules.IS_OPEN_QUOTE.search(token):
             return 0

@@ -13,5 +13,7 @@ class TextSettings:
     """The model spells `& | < > ' " [ ]` as XML entities."""
     lowercase: bool = False
     """The model knows only lower-case source words."""
+    split_hyphens: bool = False
+    """A hyphenated word without a translation is split if all its parts have one."""
     truecase: bytes | None = None
     """The source truecaser, as the text of a Moses truecase model."""

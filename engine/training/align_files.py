@@ -1,11 +1,9 @@
 """Word alignment from files to a file."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import open_output
+from ..files import open_output, require_apart
 from ..formats.pharaoh import check_alignments, format_alignments, read_alignments
 from ..ragged import Ragged
 from .align import align
@@ -24,9 +22,7 @@ def align_files(
     progress: Callable[[float], None] | None = None,
 ) -> None:
     """Align two tokenised files, or only combine the forward and reverse alignments in `directions`."""
-    inputs = filter(os.path.exists, (source, target, *(directions or ())))
-    if output and os.path.isfile(output) and any(os.path.samefile(output, path) for path in inputs):
-        raise InputError("this is one of the inputs; write the links to another file", output)
+    require_apart([source, target, *(directions or ())], [output])
     with open_output(output) as stream:
         corpus = Corpus.read(source, target)
         if directions:

@@ -1,15 +1,17 @@
 """A tokenised parallel corpus as word numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from ..files import read_blocks
+from ..files import read_sentences
 from ..ragged import Ragged
-from ..strings import StringTable, split
+from ..strings import StringTable, join, split
+
+_LINES_PER_BLOCK = 1 << 13
 
 
 class Corpus(NamedTuple):
@@ -24,11 +26,12 @@ class Corpus(NamedTuple):
 
     @staticmethod
     def from_blocks(source: bytes, target: bytes) -> "Corpus":
-        return _number([source], [target], "the source", "the target")
+        _check_counts([source], [target], "the source", "the target")
+        return _number([source], [target])
 
     @staticmethod
     def read(source: str | Path, target: str | Path) -> "Corpus":
-        return _number(list(read_blocks(source)), list(read_blocks(target)), str(source), str(target))
+        return _number(*read_parallel(source, target))
 
     @property
     def pairs(self) -> int:
@@ -39,18 +42,33 @@ class Corpus(NamedTuple):
         return Corpus(self.words, self.source.take(pairs), self.target.take(pairs))
 
 
-def _number(source: list[bytes], target: list[bytes], source_name: str, target_name: str) -> Corpus:
+def read_parallel(source: str | Path, target: str | Path) -> tuple[list[bytes], list[bytes]]:
+    """The blocks of two files that have equally many lines."""
+    sides = list(read_sentences(source)), list(read_sentences(target))
+    _check_counts(*sides, str(source), str(target))
+    return sides
+
+
+def spell_out(words: StringTable, sentences: Ragged) -> Iterator[bytes]:
+    for start in range(0, sentences.rows, _LINES_PER_BLOCK):
+        yield join(words.strings, sentences.slice(start, start + _LINES_PER_BLOCK))
+
+
+def _check_counts(source: list[bytes], target: list[bytes], source_name: str, target_name: str) -> None:
     source_lines, target_lines = (sum(block.count(b"\n") for block in side) for side in (source, target))
     if source_lines != target_lines:
         raise InputError(
             f"{source_name} has {source_lines:,} lines but {target_name} has {target_lines:,}. "
             "Give two files in which each line translates the same line of the other."
         )
+
+
+def _number(source: list[bytes], target: list[bytes]) -> Corpus:
     words = StringTable.of([""])
-    return Corpus(words, _sentences(source, words), _sentences(target, words))
+    return Corpus(words, number_words(source, words), number_words(target, words))
 
 
-def _sentences(blocks: Iterable[bytes], words: StringTable) -> Ragged:
+def number_words(blocks: Iterable[bytes], words: StringTable) -> Ragged:
     parts = [Ragged.from_lists([])]
     for text, starts, ends, lines in map(split, blocks):
         parts.append(Ragged(words.add(text, starts, ends), lines))

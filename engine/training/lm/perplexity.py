@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...files import block_of
+from ...files import block_of, read_sentences
 from ...formats.arpa import read_arpa
 from ...model.features import Kind
 from ...model.folder import load_model
@@ -18,7 +18,7 @@ from ...model.ngram_build import LN_10, build_lm
 from ...model.ngram_score import score_words
 from ...ragged import Ragged
 from ...text.settings import TextSettings
-from .sentences import Blocks, number_sentences, read_sentences
+from .sentences import Blocks, number_sentences
 
 
 class Perplexity(NamedTuple):

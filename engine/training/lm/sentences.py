@@ -3,12 +3,9 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import numpy as np
 
-from ...errors import InputError
-from ...files import read_blocks
 from ...model.ngram import UNKNOWN
 from ...ragged import Ragged
 from ...strings import StringTable, split
@@ -20,16 +17,6 @@ Blocks = bytes | Iterable[bytes]
 
 # Whole tokens only. Looking behind after the `<`, and not before, lets the search skip to each `<`.
 _MARKER = re.compile(rb"<(?<![^ \t\r\n]<)(s|/s|unk|UNK)>(?![^ \t\r\n])")
-
-
-def read_sentences(path: str | Path | None) -> Iterator[bytes]:
-    """`read_blocks`, but a file whose lines end with CR does not pass for one long sentence."""
-    lines, block = 0, b""
-    for block in read_blocks(path):
-        lines += block.count(b"\n")
-        yield block
-    if lines == 1 and b"\r" in block.strip():
-        raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", path, 1)
 
 
 def number_sentences(blocks: Blocks, words: StringTable, *, add: bool) -> Iterator[Ragged]:

@@ -6,14 +6,14 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import block_of, read_block
+from ...files import block_of, read_block, read_sentences, require_apart
 from ...formats.arpa import write_arpa
 from ...model.ngram import MARKERS, NgramLM
 from ...model.ngram_build import NgramTree, build_from_tree
 from ...strings import StringTable, split
 from .counts import count_ngrams, marked_text
 from .kneser_ney import estimate_weights
-from .sentences import Blocks, number_sentences, read_sentences
+from .sentences import Blocks, number_sentences
 
 MAX_ORDER = 100
 
@@ -89,8 +89,7 @@ def _listed_words(vocabulary: Vocabulary) -> StringTable:
 def _check_paths(inputs: Sequence[str | Path], output: str | Path | None) -> None:
     """Fail before the work starts."""
     os.stat(Path(output or ".").parent)
+    require_apart(inputs, [output])
     for path in inputs:
         if str(path) != "-":
-            status = os.stat(path)
-            if output and os.path.isfile(output) and os.path.samestat(status, os.stat(output)):
-                raise InputError("the LM would replace its own input; choose another name for it", output)
+            os.stat(path)

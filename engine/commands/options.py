@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+ModelFolder = Annotated[Path, Argument(metavar="MODEL", help="A model folder.")]
+Input = Annotated[Path | None, Option("--input", "-i", help="Read this file, not standard input.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="Write this file, not standard output.")]
+Tokenized = Annotated[
+    bool, Option("--tokenized", help="The text is tokens already: skip all text processing.")
+]
+Device = Annotated[str, Option(help="auto, cpu or cuda. The result is the same.")]
+Threads = Annotated[int | None, Option(min=1, help="Cores to use.", show_default="all")]
+MoreReferences = Annotated[
+    list[Path] | None, Option("--ref", help="A further reference for the dev set; repeatable.")
+]
+Metric = Annotated[Literal["bleu", "chrf", "ter", "wer"], Option(help="What tuning aims at.")]
+Seed = Annotated[int, Option(min=0, help="The same seed and inputs give the same result.")]

@@ -1,0 +1,116 @@
+"""From raw parallel text to the tokens that a model is trained on."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..files import open_output, require_apart
+from ..ragged import Ragged
+from ..strings import MISSING, StringTable
+from ..text.hyphens import hyphen_splitter
+from ..text.settings import TextSettings
+from ..text.tokenize import Tokenizer
+from ..text.truecase import train_truecaser, truecaser
+from ..threads import ordered_map, thread_count
+from .clean import MARKUP, line_faults, measure_text, pair_faults
+from .corpus import Corpus, number_words, read_parallel, spell_out
+
+RARE = 3
+"""A hyphenated word is split if it occurs no more often than this."""
+
+log = logging.getLogger(__name__)
+
+
+class Prepared(NamedTuple):
+    """A corpus as tokens, with all its lines.
+
+    kept: the numbers of the pairs that are fit to train on.
+    dropped: how many others there are, by reason.
+    fluent: for each pair, whether its target side is fit for the LM.
+    monolingual: the further target sentences that are.
+    text: what turns new raw text into such tokens, if the languages are known.
+    """
+
+    corpus: Corpus
+    kept: np.ndarray
+    dropped: dict[str, int]
+    fluent: np.ndarray
+    monolingual: Ragged
+    text: TextSettings | None
+
+
+def prepare(
+    source: list[bytes],
+    target: list[bytes],
+    text: TextSettings | None,
+    *,
+    monolingual: Sequence[bytes] = (),
+    tokenized: bool = False,
+    threads: int | None = None,
+) -> Prepared:
+    """Tokenise, truecase, split rare hyphenated words, and find the bad pairs. The texts come as blocks.
+
+    Text that is `tokenized` stays as it is.
+    """
+    sides, threads = [source, [*target, *monolingual]], thread_count(threads)
+    characters = [measure_text(blocks, tokenized) for blocks in sides]
+    if text and tokenized:
+        text = replace(text, truecase=train_truecaser(source) or None)
+    elif text:
+        sides[0], cases = _tokens(sides[0], Tokenizer(text.source_lang, normalize=True), threads)
+        sides[1], _ = _tokens(sides[1], Tokenizer(text.target_lang, normalize=True), threads)
+        text = replace(text, truecase=cases, split_hyphens=True)
+
+    words = StringTable.of([""])
+    sources, targets = (number_words(blocks, words) for blocks in sides)
+    pairs, faults = sources.rows, line_faults(targets, characters[1])
+    corpus, fluent = Corpus(words, sources, targets.slice(0, pairs)), (targets.lengths > 0) & ~faults[MARKUP]
+    faults = pair_faults(corpus.source, corpus.target, [characters[0], characters[1][:, :pairs]])
+    kept = np.flatnonzero(~np.any(list(faults.values()), axis=0))
+    dropped = {fault: int(marked.sum()) for fault, marked in faults.items()}
+    reasons = "".join(f"; {count:,} {fault}" for fault, count in dropped.items() if count)
+    if not len(kept):
+        raise InputError(f"none of the corpus's {pairs:,} pairs can be used{reasons}. Give a sentence a line")
+    log.info(f"Kept {len(kept):,} of {pairs:,} pairs{reasons.replace('; ', '; left out ', 1)}.")
+    return Prepared(
+        corpus, kept, dropped, fluent[:pairs], targets.take(pairs + np.flatnonzero(fluent[pairs:])), text
+    )
+
+
+def prepare_files(
+    corpus: tuple[str | Path, str | Path],
+    output: tuple[str | Path, str | Path],
+    *,
+    source_lang: str,
+    target_lang: str,
+    threads: int | None = None,
+) -> dict[str, int]:
+    """Write the tokens of the pairs that are fit to train on. Returns the others' number, by reason."""
+    require_apart(corpus, output)
+    with open_output(output[0]) as sources, open_output(output[1]) as targets:
+        prepared = prepare(*read_parallel(*corpus), TextSettings(source_lang, target_lang), threads=threads)
+        words, source, target = prepared.corpus.take(prepared.kept)
+        sources.writelines(spell_out(words, source))
+        targets.writelines(spell_out(words, target))
+    return prepared.dropped
+
+
+def _tokens(blocks: list[bytes], tokenize: Tokenizer, threads: int) -> tuple[list[bytes], bytes]:
+    """One language's text as a model sees it, and its truecase model."""
+    blocks = list(ordered_map(tokenize, blocks, threads))
+    cases = train_truecaser(blocks)
+    blocks = list(ordered_map(truecaser(cases), blocks, threads))
+    count = _counter(blocks)
+    split = hyphen_splitter(lambda token: count(token) > RARE, lambda part: count(part) > 0)
+    return list(ordered_map(split, blocks, threads)), cases
+
+
+def _counter(blocks: list[bytes]) -> Callable[[str], int]:
+    words = StringTable()
+    counts = np.bincount(number_words(blocks, words).values)
+    return lambda token: 0 if (number := words.number_of(token)) == MISSING else counts[number]
