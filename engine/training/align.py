@@ -6,7 +6,6 @@ evidence for itself, and a rare word cannot collect the words around it.
 """
 
 import logging
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -15,6 +14,7 @@ import numpy as np
 
 from ..formats.pharaoh import alignments_of
 from ..ragged import Ragged
+from ..threads import thread_count
 from .align_counts import LinkCounts
 from .align_hmm import JUMPS_SHAPE, estimate_jumps
 from .align_pairs import NO_PARTNER, Model, Partners, align_pairs
@@ -51,7 +51,7 @@ def align_both_ways(
     corpus: Corpus, *, threads: int | None = None, progress: Callable[[float], None] | None = None
 ) -> tuple[Ragged, Ragged]:
     """The forward alignments (at most one link per target word) and the reverse ones (per source word)."""
-    with ThreadPoolExecutor(threads or os.cpu_count()) as workers:
+    with ThreadPoolExecutor(thread_count(threads)) as workers:
         partners = _train(corpus, _usable_pairs(corpus), workers, progress)
     return _links(partners.of_target, corpus.target, side=1), _links(
         partners.of_source, corpus.source, side=0

@@ -18,7 +18,7 @@ STEM_LETTERS = 4
 
 START, RARE = range(2)
 JUMP_CLASSES = 256
-"""Jumps are modelled apart from the start of a sentence, from each common word, and from all other words."""
+"""The start of a sentence and each common word have jumps of their own. All other words are RARE."""
 
 
 class Side(NamedTuple):
