@@ -22,8 +22,10 @@ from .pool import Pool
 NBEST = 100
 MAX_ITERATIONS = 20
 PATIENCE = 3
-"""Tuning ends after so many iterations in a row without a gain of `LEAST_GAIN` points."""
+"""Tuning ends after so many iterations without a gain of `LEAST_GAIN` points."""
 LEAST_GAIN = 0.02
+SETBACK = 0.5
+"""An iteration that loses more does not count: its lists teach the pool what to avoid."""
 
 log = logging.getLogger(__name__)
 
@@ -79,11 +81,10 @@ def tune_weights(
             Iteration(weights.tolist(), score, len(pool), round(time.perf_counter() - started, 1))
         )
         log.info(f"Iteration {len(iterations) - 1}: dev {metric.upper()} {score:.2f}")
-        record, stale = (
-            (objective.sign * score, 0)
-            if objective.sign * score > record + LEAST_GAIN
-            else (record, stale + 1)
-        )
+        if (gain := objective.sign * score - record) > LEAST_GAIN:
+            record, stale = objective.sign * score, 0
+        elif gain > -SETBACK:
+            stale += 1
         if progress:
             progress(len(iterations) / (len(iterations) + PATIENCE - stale))
         started = time.perf_counter()
