@@ -1,0 +1,1 @@
+"""Training a continuous-space LM. Only `fit` and `learner` import torch."""
