@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from plain_phrases import pair_counts, plain_table
+from plain_phrases import instances, pair_counts, plain_table
 
 from phrasebeam import InputError, Translator
 from phrasebeam.files import block_of
@@ -138,6 +138,21 @@ def test_pruning_only_drops_rows(pairs, max_options, max_singleton_length):
 def test_the_cap_keeps_the_best_options():
     pairs = [("a", word, {(0, 0)}) for word in "wxxyyyzzzz"]
     assert extracted(pairs, max_options=2).keys() == {(("a",), ("y",)), (("a",), ("z",))}
+    tied = [("a", "x", {(0, 0)}), ("a", "y", {(0, 0)}), ("b", "x", {(0, 0)})]
+    assert extracted(tied, max_options=1).keys() == {(("a",), ("y",)), (("b",), ("x",))}
+
+
+@pytest.mark.parametrize("smoothing", SMOOTHINGS)
+@given(corpora)
+def test_reordering_leans_toward_the_corpus(smoothing, pairs):
+    counts = defaultdict(lambda: np.zeros(6))
+    for source, target, _, columns in instances(pairs, 7):
+        counts[source, target][list(columns)] += 1
+    assume(counts)
+    overall = sum(counts.values()) + 0.5
+    for pair, (scores, _) in extracted(pairs, smoothing=smoothing).items():
+        wanted = counts[pair] + 2 * overall / overall[:3].sum()
+        assert scores[4:] == pytest.approx(wanted / wanted[:3].sum(), 1e-5)
 
 
 @given(corpora, st.integers(1, 2), st.integers(0, 2))
@@ -246,5 +261,5 @@ def test_the_command_escapes_separators_and_spares_its_inputs(cli, tmp_path):
     )
     assert b"one of the inputs" in cli("extract", *inputs, "-o", tmp_path / "links", status=1).stderr
     twice = "-o", tmp_path / "table", "--reordering-table", tmp_path / "table"
-    assert b"both tables" in cli("extract", *inputs, *twice, status=1).stderr
+    assert b"a file of its own" in cli("extract", *inputs, *twice, status=1).stderr
     assert {path: path.read_text() for path in tmp_path.iterdir()} == inputs

@@ -24,7 +24,7 @@ def extract(
     ] = "kneser-ney",
     max_options: Annotated[
         int, typer.Option(min=0, help="How many translations a source phrase keeps; 0 is all.")
-    ] = 100,
+    ] = 50,
     max_singleton_length: Annotated[
         int | None,
         typer.Option(min=1, show_default="keep all", help="Drop pairs seen once whose source is longer."),

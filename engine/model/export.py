@@ -17,7 +17,6 @@ from ..strings import LF, StringTable, join
 from ..text.rules import escape
 from .features import Feature, Kind
 from .folder import load_model
-from .manifest import weights_by_feature
 from .model import Model
 from .moses_features import MOSES_TYPES, UNKNOWN_WORD_PENALTY
 from .moses_settings import MOSES_MAX_PHRASE_LENGTH
@@ -39,6 +38,8 @@ def export_moses(model: Model | str | Path, folder: str | Path) -> None:
     if not isinstance(model, Model):
         model = load_model(model)
     with new_folder(folder) as temporary:
+        if model.second_pass:
+            log.warning("Moses gets only the first pass: it will translate as `translate --no-rescore` does.")
         raw_text = bool(model.text and not model.text.escape)
         reordering = temporary / REORDERING_TABLE if model.table.reordering.shape[1] else None
         with open_tables(temporary / PHRASE_TABLE, reordering) as streams:
@@ -136,7 +137,7 @@ def _ini_lines(model: Model) -> list[str]:
         settings["early-distortion-cost"] = "true"
     if model.table.longest > MOSES_MAX_PHRASE_LENGTH:
         settings["max-phrase-length"] = model.table.longest
-    weights = {f"{UNKNOWN_WORD_PENALTY}0": [float(model.unknown_weight)]} | weights_by_feature(model)
+    weights = {f"{UNKNOWN_WORD_PENALTY}0": [float(model.unknown_weight)]} | model.weighted.by_name()
     return [
         "# Paths are relative: run Moses in this folder.",
         *(line for name, value in settings.items() for line in (f"[{name}]", str(value), "")),

@@ -38,7 +38,7 @@ def extract_phrases(
     *,
     max_length: int = 7,
     smoothing: Method = "kneser-ney",
-    max_options: int | None = 100,
+    max_options: int | None = 50,
     max_singleton_length: int | None = None,
     reordering: bool = True,
     threads: int | None = None,
@@ -62,15 +62,15 @@ def extract_phrases(
     suffixes, target_suffixes = ordered_map(
         lambda side: sort_suffixes(side, max_length), (source, target), threads
     )
-    marginals, tally = count_targets(
+    marginals, totals = count_targets(
         source, target, target_suffixes, threads, lambda share: report(_FIRST_PASS * share)
     )
-    if not tally.any():
+    if not totals.tally.any():
         raise InputError(
             f"the links allow no phrase pair of up to {max_length} words; "
             "check that the corpus and its alignments are not empty"
         )
-    estimated = estimate_smoothing(smoothing, tally)
+    estimated = estimate_smoothing(smoothing, totals)
     scorer = Scorer(
         source, target, suffixes, marginals, estimated, max_options, max_singleton_length, reordering
     )

@@ -70,6 +70,25 @@ def _fetch_ahead(side: Side, other: Side, positions: np.ndarray, rank: int, leng
 
 
 @inline
+def fetch_phrase(side: Side, instances: Instances, index: int) -> None:
+    """For a loop over the instances: start loading the tokens and links of those that follow `index`."""
+    spans = instances.spans
+    if index + 2 * _AHEAD < len(spans):
+        prefetch(side.tokens, spans[index + 2 * _AHEAD].start - 1)
+        prefetch(side.tokens, spans[index + 2 * _AHEAD].start + instances.length + 1)
+        prefetch(side.links, side.tokens[spans[index + _AHEAD].start - 1].first_link)
+        prefetch(side.links, side.tokens[spans[index + _AHEAD].start + instances.length].first_link)
+
+
+@inline
+def fetch_partner(other: Side, spans: np.ndarray, index: int) -> None:
+    """Like `fetch_phrase`, for the tokens on the other side."""
+    if index + 2 * _AHEAD < len(spans):
+        prefetch(other.tokens, spans[index + 2 * _AHEAD].other_start)
+        prefetch(other.tokens, spans[index + 2 * _AHEAD].other_end)
+
+
+@inline
 def _partner(side: Side, other: Side, start: int, end: int, longest: int) -> tuple[int, int]:
     """The span that the phrase's links cover, or an empty one if the two make no pair."""
     for position in range(start, end):

@@ -1,4 +1,4 @@
-"""How often each phrase was extracted, and with how many partners."""
+"""The first pass: the counts that no shard of source phrases can know by itself."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +10,10 @@ from ...formats.growing import GrowingArray
 from ...jit import kernel
 from ...threads import ordered_map
 from .instances import Instances, find_instances
-from .pairs import Groups, group_instances
+from .orientation import COLUMNS, count_orientations
+from .pairs import Groups, group_pairs
 from .sides import Side
-from .smoothing import TALLIED, TOTAL
+from .smoothing import TALLIED, TOTAL, Totals
 from .suffixes import Shard, Suffixes, shards_of, share_done
 
 _SEEN_ONCE = np.array([[1, 1, 0, 0]], np.int32)
@@ -29,34 +30,37 @@ class TargetMarginals(NamedTuple):
     counts: np.ndarray
 
 
+class _Repeated(NamedTuple):
+    """A shard's phrases that were extracted more than once: their counts, and which is at each start."""
+
+    counts: np.ndarray
+    starts: np.ndarray
+    numbers: np.ndarray
+
+
 def count_targets(
     source: Side, target: Side, suffixes: Suffixes, threads: int, progress: Callable[[float], None]
-) -> tuple[TargetMarginals, np.ndarray]:
-    """The marginals, and how many pairs have each count. The tally's last entry covers all higher ones."""
+) -> tuple[TargetMarginals, Totals]:
     rows = np.zeros((len(target.tokens), suffixes.longest), np.int32)
-    counts, tally = GrowingArray(np.int32, _SEEN_ONCE.size), np.zeros(TALLIED + 1, np.int64)
+    counts = GrowingArray(np.int32, _SEEN_ONCE.size)
     counts.extend(_SEEN_ONCE)
+    totals = Totals(np.zeros(TALLIED + 1, np.int64), np.zeros(COLUMNS, np.int64))
     work = partial(_count_shard, source, target, suffixes)
-    for shard, starts, numbers, repeated, shard_tally in ordered_map(work, shards_of(suffixes), threads):
-        rows[starts, shard.length - 1] = counts.rows + numbers
-        counts.extend(repeated)
-        tally += shard_tally
+    for shard, repeated, part in ordered_map(work, shards_of(suffixes), threads):
+        rows[repeated.starts, shard.length - 1] = counts.rows + repeated.numbers
+        counts.extend(repeated.counts)
+        totals = Totals(*map(np.add, totals, part))
         progress(share_done(suffixes, shard))
-    return TargetMarginals(rows, counts.finish()), tally
+    return TargetMarginals(rows, counts.finish()), totals
 
 
 def _count_shard(
     source: Side, target: Side, suffixes: Suffixes, shard: Shard
-) -> tuple[Shard, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """For the phrases extracted more than once: their starts, the phrase at each, and their counts."""
+) -> tuple[Shard, _Repeated, Totals]:
     instances = find_instances(target, source, suffixes, shard)
-    pairs = group_instances(target, source, instances, False)
-    counts = count_phrases(instances, pairs)
-    repeated = counts[:, TOTAL] > 1
-    spans = instances.spans.compress(repeated[instances.spans["phrase"]])
-    numbers = np.cumsum(repeated)[spans["phrase"]] - 1
-    tally = np.bincount(np.minimum(pairs.counts, TALLIED), minlength=TALLIED + 1)
-    return shard, spans["start"], numbers, counts.compress(repeated, axis=0), tally
+    pairs = group_pairs(target, source, instances)
+    totals = _totals(pairs, count_orientations(target, instances, pairs, False))
+    return shard, _repeated(instances, count_phrases(instances, pairs)), totals
 
 
 @kernel
@@ -68,3 +72,30 @@ def count_phrases(instances: Instances, pairs: Groups) -> np.ndarray:
         counts[phrase, TOTAL] += pairs.counts[pair]
         counts[phrase, min(pairs.counts[pair], 3)] += 1
     return counts
+
+
+@kernel
+def _repeated(instances: Instances, counts: np.ndarray) -> _Repeated:
+    """This moves the repeated phrases to the front of `counts`."""
+    starts, numbers = np.empty(len(instances.spans), np.int32), np.empty(len(instances.spans), np.int32)
+    phrases, used, first = 0, 0, 0
+    for phrase in range(len(counts)):
+        total = counts[phrase, TOTAL]
+        if total > 1:
+            for column in range(counts.shape[1]):
+                counts[phrases, column] = counts[phrase, column]
+            for index in range(total):
+                starts[used + index], numbers[used + index] = instances.spans[first + index].start, phrases
+            phrases, used = phrases + 1, used + total
+        first += total
+    return _Repeated(counts[:phrases], starts[:used], numbers[:used])
+
+
+@kernel
+def _totals(pairs: Groups, orientations: np.ndarray) -> Totals:
+    totals = Totals(np.zeros(TALLIED + 1, np.int64), np.zeros(COLUMNS, np.int64))
+    for pair in range(len(pairs.counts)):
+        totals.tally[min(pairs.counts[pair], TALLIED)] += 1
+        for column in range(COLUMNS):
+            totals.orientations[column] += orientations[pair, column]
+    return totals

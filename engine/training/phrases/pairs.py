@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...jit import inline, kernel
-from .instances import Instances
+from .instances import Instances, fetch_partner, fetch_phrase
 from .sides import Side, link_count, link_range
 
 _FREE = -1
@@ -24,41 +24,59 @@ class Groups(NamedTuple):
     counts: np.ndarray
 
 
-@kernel
-def group_instances(side: Side, other: Side, instances: Instances, by_links: bool) -> Groups:
-    """Group by phrase pair, and if `by_links`, by the links inside it too."""
-    spans, size, bits = instances.spans, 0, 1
-    while 1 << bits < 3 * len(spans):
-        bits += 1
-    slots = np.full(1 << bits, _FREE, np.int32)
-    numbers, firsts = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
-    counts = np.zeros(len(spans), np.int32)
-    for index in range(len(spans)):
-        span = spans[index]
-        slot = np.int64(_hash(side, other, span, instances.length, by_links) >> np.uint64(64 - bits))
-        while slots[slot] != _FREE:
-            first = spans[firsts[slots[slot]]]
-            if _same_words(other, span, first) and not (
-                by_links and _compare_links(side, span, first, instances.length)
-            ):
-                break
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot] == _FREE:
-            slots[slot], firsts[size] = size, index
-            size += 1
-        numbers[index] = slots[slot]
-        counts[slots[slot]] += 1
-    return Groups(numbers, firsts[:size], counts[:size])
+def group_pairs(side: Side, other: Side, instances: Instances) -> Groups:
+    """Group by phrase pair."""
+    phrases = np.ascontiguousarray(instances.spans["phrase"])
+    return _split(side, other, instances, phrases, False)
 
 
-@kernel
-def choose_examples(
-    source: Side, target: Side, instances: Instances, pairs: Groups, variants: Groups
-) -> np.ndarray:
+def choose_examples(source: Side, target: Side, instances: Instances, pairs: Groups) -> np.ndarray:
     """int32 [pairs, 2]: an instance with the most frequent links, to explain the source and the target.
 
     The two differ only in a tie, which goes to the greatest list of links for each explained word.
     """
+    return _choose(source, target, instances, pairs, _split(source, target, instances, pairs.numbers, True))
+
+
+@kernel
+def _split(side: Side, other: Side, instances: Instances, owners: np.ndarray, by_links: bool) -> Groups:
+    """Split each owner's instances by their links, or else by their words on the other side."""
+    spans, size, bits = instances.spans, 0, 1
+    while 1 << bits < 3 * len(spans):
+        bits += 1
+    slots, owned = np.full(1 << bits, _FREE, np.int32), np.zeros(len(spans), np.int32)
+    for owner in owners:
+        owned[owner] += 1
+    numbers, firsts = np.empty(len(spans), np.int32), np.empty(len(spans), np.int32)
+    counts = np.zeros(len(spans), np.int32)
+    for index in range(len(spans)):
+        if by_links:
+            fetch_phrase(side, instances, index)
+        else:
+            fetch_partner(other, spans, index)
+        span, number = spans[index], size
+        if owned[owners[index]] > 1:  # Most instances are alone, and need no hashing.
+            code = _hash_links(side, span, instances.length) if by_links else _hash_words(other, span)
+            slot = np.int64(_mix(code, owners[index]) >> np.uint64(64 - bits))
+            while slots[slot] != _FREE:
+                first = firsts[slots[slot]]
+                if owners[first] == owners[index] and (
+                    _compare_links(side, span, spans[first], instances.length) == 0
+                    if by_links
+                    else _same_words(other, span, spans[first])
+                ):
+                    number = slots[slot]
+                    break
+                slot = (slot + 1) & (len(slots) - 1)
+            slots[slot] = number
+        firsts[size], numbers[index] = index, number
+        counts[number] += 1
+        size += number == size
+    return Groups(numbers, firsts[:size], counts[:size])
+
+
+@kernel
+def _choose(source: Side, target: Side, instances: Instances, pairs: Groups, variants: Groups) -> np.ndarray:
     examples, best_counts = np.empty((len(pairs.counts), 2), np.int32), np.zeros(len(pairs.counts), np.int32)
     spans = instances.spans
     for variant in range(len(variants.counts)):
@@ -80,23 +98,28 @@ def _mix(code: np.uint64, value: int) -> np.uint64:
 
 
 @inline
-def _hash(side: Side, other: Side, span: np.record, length: int, by_links: bool) -> np.uint64:
-    code = _mix(_MIXER, span.phrase)
+def _hash_words(other: Side, span: np.record) -> np.uint64:
+    code = _MIXER
     for position in range(span.other_start, span.other_end):
         code = _mix(code, other.tokens[position].word)
-    if by_links:
-        first, last = link_range(side, span.start, span.start + length)
-        for link in range(first, last):
-            code = _mix(code, side.links[link] - span.other_start)
-        for position in range(span.start + 1, span.start + length):
-            code = _mix(code, side.tokens[position].first_link - first)
+    return code
+
+
+@inline
+def _hash_links(side: Side, span: np.record, length: int) -> np.uint64:
+    code = _MIXER
+    first, last = link_range(side, span.start, span.start + length)
+    for link in range(first, last):
+        code = _mix(code, side.links[link] - span.other_start)
+    for position in range(span.start + 1, span.start + length):
+        code = _mix(code, side.tokens[position].first_link - first)
     return code
 
 
 @inline
 def _same_words(other: Side, one: np.record, two: np.record) -> bool:
     length = one.other_end - one.other_start
-    if one.phrase != two.phrase or length != two.other_end - two.other_start:
+    if length != two.other_end - two.other_start:
         return False
     difference = 0
     for offset in range(length):

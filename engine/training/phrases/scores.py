@@ -8,7 +8,7 @@ from ...formats.phrase_pairs import LOG_FLOOR
 from ...jit import inline, kernel
 from ...kernels.cpu.intrinsics import prefetch
 from ...ragged import Ragged
-from .instances import Instances
+from .instances import Instances, fetch_partner, fetch_phrase
 from .marginals import TargetMarginals
 from .pairs import Groups
 from .sides import Side, link_count, link_range
@@ -38,6 +38,8 @@ def translation_scores(
     scores = np.empty((len(rows), SCORES), np.float32)
     for pair in range(len(rows)):
         prefetch(targets.counts, rows[min(pair + _AHEAD, len(rows) - 1)])
+        fetch_phrase(source, instances, pairs.firsts[pair])
+        fetch_partner(target, spans, pairs.firsts[pair])
         inverse, direct = spans[examples[pair, 0]], spans[examples[pair, 1]]
         count, of_source, of_target = (
             pairs.counts[pair],
@@ -64,7 +66,9 @@ def spell_targets(target: Side, spans: np.ndarray) -> tuple[Ragged, Ragged]:
     """The target words of these instances, and their links in Moses's order: by target, then by source."""
     word_offsets, link_offsets = np.zeros(len(spans) + 1, np.int64), np.zeros(len(spans) + 1, np.int64)
     for row in range(len(spans)):
+        fetch_partner(target, spans, row)
         span = spans[row]
+        prefetch(target.links, target.tokens[span.other_start].first_link)
         word_offsets[row + 1] = word_offsets[row] + span.other_end - span.other_start
         link_offsets[row + 1] = link_offsets[row] + link_count(target, span.other_start, span.other_end)
     words, links = np.empty(word_offsets[-1], np.int32), np.empty((link_offsets[-1], 2), np.uint8)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...jit import inline
+from ...model.phrases import ORIENTATIONS
 from ..lm.discounts import FALLBACK, _estimate
 
 Method = Literal["none", "good-turing", "kneser-ney"]
@@ -15,24 +16,41 @@ TALLIED = 11
 TOTAL = 0
 """The column of a phrase's total count. Columns 1 to 3 hold its numbers of partners, by their counts."""
 
+_MOSES_PRIOR = 0.5
+_PRIOR_INSTANCES = 2
+"""How many instances the corpus's own orientations are worth to a pair. This best predicts held-out ones."""
+
+
+class Totals(NamedTuple):
+    """Over the corpus: the number of pairs with each count, and of instances with each orientation."""
+
+    tally: np.ndarray
+    orientations: np.ndarray
+
 
 class Smoothing(NamedTuple):
-    """discounts: float64 [TALLIED + 1], what a pair loses of each count.
-    backoff: the probability that a phrase gains for each of its partners, of the mass that discounts free.
+    """What is taken from and added to the counts.
+
+    discounts: float64 [TALLIED + 1], what a pair loses of each count.
+    backoff: the share of the freed mass that a phrase gets for each of its partners.
+    prior: float64 [6], what each orientation's count gains.
     """
 
     discounts: np.ndarray
     backoff: float
+    prior: np.ndarray
 
 
-def estimate_smoothing(method: Method, tally: np.ndarray) -> Smoothing:
-    """`tally[c]` pairs have the count `c`."""
-    discounts = np.zeros(TALLIED + 1)
+def estimate_smoothing(method: Method, totals: Totals) -> Smoothing:
+    discounts, prior = np.zeros(TALLIED + 1), totals.orientations + _MOSES_PRIOR
+    if method == "none":
+        return Smoothing(discounts, 0.0, np.full_like(prior, _MOSES_PRIOR))
+    prior *= _PRIOR_INSTANCES / prior[:ORIENTATIONS].sum()
     if method == "good-turing":
-        discounts[1 : TALLIED - 1] = _good_turing(tally)
-    elif method == "kneser-ney":
-        discounts[1], discounts[2], discounts[3:] = _estimate(tally.tolist()) or FALLBACK
-    return Smoothing(discounts, 1 / int(tally.sum()) if method == "kneser-ney" else 0.0)
+        discounts[1 : TALLIED - 1] = _good_turing(totals.tally)
+        return Smoothing(discounts, 0.0, prior)
+    discounts[1], discounts[2], discounts[3:] = _estimate(totals.tally.tolist()) or FALLBACK
+    return Smoothing(discounts, 1 / int(totals.tally.sum()), prior)
 
 
 def _good_turing(tally: np.ndarray) -> list[float]:

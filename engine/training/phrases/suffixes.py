@@ -9,7 +9,7 @@ from ...jit import lean_kernel
 from ...sorting import rows_by_key
 from .sides import BORDER, Side
 
-SHARD_SIZE = 4096
+SHARD_SIZE = 16_384
 """Few enough occurrences that their tokens stay in the cache from one step to the next."""
 
 
