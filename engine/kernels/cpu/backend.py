@@ -12,7 +12,7 @@ from ..scoring import Scoring, searched_lms
 from .coverage import NO_START
 from .future import fill_future
 from .options import OptionCache, Options, Tensors
-from .propose import link, propose
+from .propose import link, open_stack, propose
 from .prune import prune, recombine, record_arcs
 from .score import end_sentence, score
 from .spans import Spans, match
@@ -114,6 +114,7 @@ def _search(
         fill_future(work.future, spans, pool.phrases)
         _start(work.stacks, lms)
         for stack in range(1, words + 1):
+            open_stack(work.stacks, scoring.distortion_limit, beam, stack - 1)
             edges, options = link(work, spans, pool, scoring, beam, stack)
             count = propose(work, edges, spans, pool, beam.candidates)
             for lm in range(len(lms)):

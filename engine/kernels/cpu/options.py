@@ -33,8 +33,8 @@ STEP = np.dtype([("word", "i4"), ("state", "u4"), ("score", "i4")])
 
 class Options(NamedTuple):
     """
-    regrets: int32 [ORIENTATIONS * options], one orientation after another: how far each option falls short
-        of its phrase's bound.
+    regrets: int32 [ORIENTATIONS * options], by phrase, then orientation: how far each option falls
+        short of the bound.
     steps: for each option and each LM in turn, a STEP per word, then one of NO_WORD with the final state.
     """
 
@@ -236,9 +236,10 @@ def _keep(
         for orientation in range(ORIENTATIONS):
             option["forward"][orientation] = _reordering(table, scoring, row, ORIENTATIONS + orientation)
             backward = _reordering(table, scoring, row, orientation)
-            pool.regrets[orientation * len(pool.options) + first + rank] = drafts.estimates[index] + backward
+            place = ORIENTATIONS * first + orientation * count + rank
+            pool.regrets[place] = drafts.estimates[index] + backward
     for orientation in range(ORIENTATIONS):
-        regrets = pool.regrets[orientation * len(pool.options) + first :]
+        regrets = pool.regrets[ORIENTATIONS * first + orientation * count :]
         bound = regrets[0]
         for rank in range(count):
             bound = max(bound, regrets[rank])

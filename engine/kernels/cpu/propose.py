@@ -5,23 +5,39 @@ from numba import int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...jit import inline
+from ...model.phrases import ORIENTATIONS
 from ..interface import Beam
-from ..scoring import Scoring
-from .coverage import cover, distortion_of, low_bits, orientation_of
+from ..scoring import LIMIT, Scoring
+from .coverage import cover, distortion_of, orientation_of
 from .future import future_change, future_jumps
-from .intrinsics import LANES, prefetch
+from .intrinsics import LANES, lanes_at_least, prefetch
 from .options import Options
-from .selection import LOWEST, best_of, clamp, cutoff, passing
+from .selection import LOWEST, best_of, clamp, cutoff, list_lanes, passing
 from .spans import Spans
 from .workspace import Candidates, Edges, Stacks, Workspace
 
 
 @inline
-def _may_cover(stacks: Stacks, source: int, start: int, end: int, limit: int) -> bool:
-    first_gap = stacks.first_gaps[source]
-    offset = start - first_gap
-    near = (offset > 0) & (end - first_gap <= limit) & (abs(start - stacks.last_ends[source]) <= limit)
-    return ((offset == 0) | near) & (stacks.windows[source] >> (offset & 63) & low_bits(end - start) == 0)
+def open_stack(stacks: Stacks, limit: int, beam: Beam, stack: int) -> None:
+    """Note which spans each of a new stack's hypotheses may take, so that one vector compare finds them."""
+    furthest = stacks.furthest[stack & stacks.ring]
+    reach = (len(furthest) + 1) // 2
+    for row in range(len(furthest)):
+        for index in range(furthest.shape[1]):
+            furthest[row, index] = 0
+    for index in range(stacks.sizes[stack & stacks.ring]):
+        source = uint64((stack & stacks.ring) * beam.hypotheses + index)
+        first_gap, window, last_end = (
+            stacks.first_gaps[source],
+            stacks.windows[source],
+            stacks.last_ends[source],
+        )
+        row = first_gap - stack + reach - 1
+        furthest[uint64(row), index] = first_gap + trailing_zeros(window) if window else LIMIT
+        stops = window | 1 << reach
+        for offset in range(1, reach):
+            end = first_gap + offset + trailing_zeros(stops >> offset)
+            furthest[uint64(row + offset), index] = end * (abs(first_gap + offset - last_end) <= limit)
 
 
 @inline
@@ -30,23 +46,26 @@ def link(
 ) -> tuple[int, int]:
     """List the edges into a stack. Returns their number, and that of all their options."""
     stacks, edges = work.stacks, work.edges
-    words, reach = len(spans.by_end) - 1, max(scoring.distortion_limit, 1)
+    words, reach = len(spans.by_end) - 1, work.future.shape[1] - 1
     # Early distortion has charged the way back already, and a complete hypothesis has nowhere to go.
     detour_jump = 0 if scoring.early_distortion or stack == words else scoring.jump
     count = options = 0
     for span in range(spans.by_end[max(stack - reach, 0)], spans.by_end[min(stack + reach - 1, words)]):
         start, end = int64(spans.starts[span]), int64(spans.ends[span])
-        if end - start > stack:
+        covered = stack - (end - start)
+        if covered < 0 or abs(start - covered) >= reach:
             continue
-        origin = stack - (end - start) & stacks.ring
-        usable = 0
-        for index in range(stacks.sizes[origin]):
-            source = uint64(origin * beam.hypotheses + index)
-            edges.open[uint64(usable)] = source
-            usable += _may_cover(stacks, source, start, end, scoring.distortion_limit)
+        origin = covered & stacks.ring
+        furthest, usable = stacks.furthest[origin, start - covered + reach - 1], 0
+        for tile in range(0, stacks.sizes[origin], LANES):
+            usable = list_lanes(
+                lanes_at_least(furthest, tile, end), origin * beam.hypotheses + tile, edges.open, usable
+            )
         phrase = pool.phrases[spans.phrases[span]]
         shift = stacks.levels[origin] - stacks.levels[stack - 1 & stacks.ring]
         first, size = phrase["first"], phrase["count"]
+        for line in range(4):
+            prefetch(pool.regrets, ORIENTATIONS * first + 16 * line)
         for index in range(usable):
             source, edge = edges.open[index], edges.records[uint64(count + index)]
             first_gap, window = int64(stacks.first_gaps[source]), stacks.windows[source]
@@ -60,7 +79,7 @@ def link(
             edges.bounds[uint64(count + index)] = clamp(bound + detour)
             edge["window"], edge["first_gap"], edge["detour"] = window, first_gap, detour
             edge["span"], edge["source"], edge["count"] = span, source, size
-            edge["regrets"] = orientation * len(pool.options) + first
+            edge["regrets"] = ORIENTATIONS * first + orientation * size
         count += usable
         options += usable * size
     return count, options
@@ -82,9 +101,8 @@ def _gather(
 ) -> int:
     """Collect the best `wanted` of the candidates whose estimates reach `floor`. Options are ranks so far."""
     usable = count = 0
-    for edge in range(size):
-        edges.open[uint64(usable)] = edge
-        usable += edges.bounds[edge] >= floor
+    for start in range(0, size, LANES):
+        usable = list_lanes(passing(edges.bounds, start, size, floor), start, edges.open, usable)
     for edge in edges.open[:usable]:
         bound, first = edges.bounds[edge], int64(edges.records[edge]["regrets"])
         last = first + edges.records[edge]["count"]

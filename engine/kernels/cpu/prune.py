@@ -1,7 +1,7 @@
 """Steps three and four: recombine candidates with equal states, and keep the best as hypotheses."""
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from ...jit import inline
 from ...model.phrases import ORIENTATIONS
@@ -40,20 +40,26 @@ def recombine(
 ) -> int:
     """Group the candidates by state, and return the number of states. Complete ones all have the same."""
     states, merits = work.states, work.candidates.merits
-    mask, distinct = len(states.table) - 1, 0
-    for slot in range(len(states.table)):
-        states.table[slot] = 0
     for candidate in range(count):
-        signature = 0 if complete else _signature(work, candidate, spans, pool, reorders)
-        slot = signature >> 40 & mask
-        while (states.table[slot] != 0) & (states.signatures[states.table[slot]] != signature):
-            slot = slot + 1 & mask
-        new = states.table[slot] == 0
-        distinct += new
-        state = uint64(distinct * new + states.table[slot])
-        states.table[slot], states.signatures[state], states.of_candidate[candidate] = state, signature, state
-        rival = uint64(candidate if new else states.winners[state])
-        states.winners[state] = uint64(candidate) if merits[candidate] > merits[rival] else rival
+        states.signatures[candidate] = 0 if complete else _signature(work, candidate, spans, pool, reorders)
+    # A free slot holds a candidate that has whichever signature is sought, and loses to all.
+    mask, nobody, distinct = len(states.table) - 1, uint64(count), 0
+    merits[nobody] = LOWEST
+    for slot in range(len(states.table)):
+        states.table[slot] = nobody
+    for candidate in range(count):
+        signature = states.signatures[nobody] = states.signatures[candidate]
+        slot = uint64(signature >> 40 & mask)
+        while states.signatures[states.table[slot]] != signature:
+            slot = uint64(int64(slot) + 1 & mask)
+        rival = int64(states.table[slot])
+        states.table[slot] = rival ^ (rival ^ candidate) & -int64(merits[candidate] > merits[uint64(rival)])
+        states.winners[candidate] = slot
+    for candidate in range(count):
+        states.winners[candidate] = states.table[states.winners[candidate]]
+        wins = states.winners[candidate] == candidate
+        states.merits[candidate] = LOWEST + (merits[candidate] - LOWEST) * wins
+        distinct += wins
     return distinct
 
 
@@ -72,8 +78,6 @@ def prune(
     stacks, candidates, states = work.stacks, work.candidates, work.states
     best = -LIMIT
     for candidate in range(count):
-        wins = states.winners[states.of_candidate[candidate]] == candidate
-        states.merits[candidate] = candidates.merits[candidate] if wins else LOWEST
         best = max(best, candidates.merits[candidate])
     size = best_of(states.merits, count, min(distinct, beam.hypotheses), candidates.chosen)
     stacks.sizes[stack & stacks.ring] = size
@@ -111,19 +115,19 @@ def record_arcs(
     """Write the arcs into the stack's hypotheses, and return their number."""
     stacks, candidates, states = work.stacks, work.candidates, work.states
     size, written = stacks.sizes[stack & stacks.ring], 0
-    for state in range(count + 1):
-        states.places[state] = -1
+    for candidate in range(count):
+        states.places[candidate] = -1
     for index in range(size):
-        states.places[states.of_candidate[candidates.chosen[index]]] = index
+        states.places[candidates.chosen[index]] = index
     for index in range(count if keep_losers else size):
         candidate = np.uint32(index) if keep_losers else candidates.chosen[index]
-        state, edge = states.of_candidate[candidate], work.edges.records[candidates.edges[candidate]]
+        winner, edge = states.winners[candidate], work.edges.records[candidates.edges[candidate]]
         start, end = spans.starts[edge["span"]], spans.ends[edge["span"]]
         origin = stack - (end - start)
         arc = arcs[uint64(written)]
         arc[SOURCE] = edge["source"] + (origin & ~stacks.ring) * beam.hypotheses
-        arc[TARGET] = stack * beam.hypotheses + states.places[state]
+        arc[TARGET] = stack * beam.hypotheses + states.places[winner]
         arc[START], arc[END], arc[OPTION] = start, end, pool.options[candidates.options[candidate]]["row"]
-        arc[LOSS] = candidates.merits[states.winners[state]] - candidates.merits[candidate]
-        written += states.places[state] >= 0
+        arc[LOSS] = candidates.merits[winner] - candidates.merits[candidate]
+        written += states.places[winner] >= 0
     return written

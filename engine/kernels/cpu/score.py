@@ -17,59 +17,64 @@ def _key(state: int, word: int) -> int:
 
 
 @inline
+def _look_up(
+    lm: Automaton, weight: np.float32, steps: np.ndarray, candidates: Candidates, index: int
+) -> None:
+    """Take an arc or a back-off. It uses masks, since a branch would be mispredicted half the time."""
+    walk, bucket = candidates.walks[candidates.chosen[index]], int64(candidates.buckets[index])
+    step = steps[walk["step"]]
+    found, entry = find_entry(lm.buckets, _key(walk["state"], step["word"]), bucket)
+    hit = -int64(found)
+    entry = entry & hit | lm.backoffs[walk["state"]] & ~hit
+    walk["merit"] = clamp(walk["merit"] + weigh(weight, weight_of(entry)) - (step["score"] & hit))
+    walk["step"] += found
+    walk["state"] = state_of(entry)
+
+
+@inline
 def _walk(lm: Automaton, weight: np.float32, steps: np.ndarray, candidates: Candidates, count: int) -> None:
     """Read on in each phrase until the LM has forgotten all that came before it, or the phrase ends.
 
     From there on, the scores without context are right. All walks advance together, one look-up a round,
     so that their cache misses overlap.
     """
-    walks = candidates.walks
+    walks, active = candidates.walks, candidates.chosen
     while count:
-        for index in range(count):
-            walk = walks[index]
-            walk["bucket"] = home_bucket(_key(walk["state"], steps[walk["step"]]["word"]), len(lm.buckets))
-            prefetch(lm.buckets, walk["bucket"])
-            prefetch(lm.backoffs, walk["state"])
         left = 0
         for index in range(count):
-            walk = walks[index]
-            candidate, step, state = walk["candidate"], walk["step"], walk["state"]
-            found, entry = find_entry(lm.buckets, _key(state, steps[step]["word"]), int64(walk["bucket"]))
-            # Masks, since a branch on `found` would be mispredicted half the time.
-            hit = -int64(found)
-            entry = entry & hit | lm.backoffs[state] & ~hit
-            change = weigh(weight, weight_of(entry)) - (steps[step]["score"] & hit)
-            candidates.merits[candidate] = clamp(candidates.merits[candidate] + change)
-            following = steps[step + found]
-            candidates.chosen[candidate] = state_of(entry) | int64(following["word"] == NO_WORD) << 31
-            walk = walks[uint64(left)]
-            walk["candidate"], walk["step"], walk["state"] = candidate, step + found, state_of(entry)
-            left += (following["word"] != NO_WORD) & (following["state"] != state_of(entry))
+            walk = walks[active[index]]
+            active[uint64(left)] = active[index]
+            left += (steps[walk["step"]]["word"] != NO_WORD) & (steps[walk["step"]]["state"] != walk["state"])
         count = left
+        for index in range(count):
+            walk = walks[active[index]]
+            bucket = home_bucket(_key(walk["state"], steps[walk["step"]]["word"]), len(lm.buckets))
+            candidates.buckets[index] = bucket
+            prefetch(lm.buckets, bucket)
+            prefetch(lm.backoffs, walk["state"])
+        for index in range(count):
+            _look_up(lm, weight, steps, candidates, index)
 
 
 @inline
 def score(work: Workspace, count: int, pool: Options, lm: Automaton, number: int, weight: np.float32) -> None:
     """Correct the merits for LM `number`, and note its state after each candidate."""
-    candidates, active = work.candidates, 0
+    candidates = work.candidates
     for index in range(count):
-        option = pool.options[candidates.options[index]]
-        prefetch(pool.steps, option["steps"] + number * (option["length"] + 1))
+        option, walk = pool.options[candidates.options[index]], candidates.walks[index]
+        step = option["steps"] + number * (option["length"] + 1)
+        prefetch(pool.steps, step)
+        walk["step"], walk["last"], walk["merit"] = step, step + option["length"], candidates.merits[index]
+        walk["state"] = work.stacks.lm_states[work.edges.records[candidates.edges[index]]["source"], number]
+        candidates.chosen[index] = index
+    _walk(lm, weight, pool.steps, candidates, count)
     for index in range(count):
-        option = pool.options[candidates.options[index]]
-        state = work.stacks.lm_states[work.edges.records[candidates.edges[index]]["source"], number]
-        walk = candidates.walks[uint64(active)]
-        walk["candidate"], walk["state"] = index, state
-        walk["step"] = option["steps"] + number * (option["length"] + 1)
-        candidates.chosen[index] = state | int64(option["length"] == 0) << 31
-        active += (option["length"] != 0) & (state != 0)
-    _walk(lm, weight, pool.steps, candidates, active)
-    for index in range(count):
-        option = pool.options[candidates.options[index]]
-        alone = pool.steps[option["steps"] + number * (option["length"] + 1) + option["length"]]["state"]
-        reached = int64(candidates.chosen[index])
-        mask = -(reached >> 31)
-        candidates.lm_states[index, number] = reached & 0x7FFFFFFF & mask | alone & ~mask
+        walk = candidates.walks[index]
+        ended = -int64(walk["step"] == walk["last"])
+        candidates.lm_states[index, number] = (
+            walk["state"] & ended | pool.steps[walk["last"]]["state"] & ~ended
+        )
+        candidates.merits[index] = walk["merit"]
 
 
 @inline

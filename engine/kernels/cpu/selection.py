@@ -1,7 +1,8 @@
 """The best k of some int32 scores. Ties go to the earlier ones."""
 
 import numpy as np
-from numba import int64
+from numba import int64, uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...jit import inline
 from ..scoring import LIMIT
@@ -21,6 +22,15 @@ def clamp(score: int) -> int:
 def passing(scores: np.ndarray, start: int, end: int, floor: int) -> int:
     """A bit for each of the next LANES scores that is before `end` and reaches `floor`."""
     return lanes_at_least(scores, start, floor) & low_bits(end - start)
+
+
+@inline
+def list_lanes(lanes: int, first: int, listed: np.ndarray, count: int) -> int:
+    """Append `first` plus the number of each set bit to `listed[:count]`, and return the new count."""
+    while lanes:
+        listed[uint64(count)] = first + trailing_zeros(lanes)
+        lanes, count = lanes & lanes - 1, count + 1
+    return count
 
 
 @inline
@@ -52,13 +62,13 @@ def cutoff(scores: np.ndarray, size: int, k: int) -> tuple[int, int]:
 
 @inline
 def best_of(scores: np.ndarray, size: int, k: int, chosen: np.ndarray) -> int:
-    """List the positions of the best `k` in `chosen`, ascending, and count them. It needs room for k + 1."""
+    """List the positions of the best `k` in `chosen`, ascending, and count them."""
     threshold, ties = cutoff(scores, size, k)
     count = 0
-    for index in range(size):
-        chosen[count] = index
-        count += scores[index] > threshold
-        if ties and scores[index] == threshold:
-            count += 1
-            ties -= 1
+    for start in range(0, size, LANES):
+        lanes = passing(scores, start, size, threshold + 1)
+        tied = passing(scores, start, size, threshold) ^ lanes if ties else 0
+        while tied and ties:
+            lanes, tied, ties = lanes | tied & -tied, tied & tied - 1, ties - 1
+        count = list_lanes(lanes, start, chosen, count)
     return count

@@ -30,6 +30,8 @@ class Stacks(NamedTuple):
 
     scores: int64 [hypotheses, ORIENTATIONS]: the merit without future distortion, and with the last
         phrase's forward reordering score.
+    furthest: int32 [stacks, starts, hypotheses]: where a span from each start may end at most. The starts
+        are the `reach - 1` positions to each side of the stack's number, and that one.
     """
 
     ring: int
@@ -41,6 +43,7 @@ class Stacks(NamedTuple):
     last_ends: np.ndarray
     scores: np.ndarray
     lm_states: np.ndarray
+    furthest: np.ndarray
 
 
 class Edges(NamedTuple):
@@ -52,7 +55,7 @@ class Edges(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """The pairs of an edge and an option. `chosen` and `walks` are scratch."""
+    """The pairs of an edge and an option. `chosen`, `walks` and `buckets` are scratch."""
 
     edges: np.ndarray
     options: np.ndarray
@@ -60,18 +63,21 @@ class Candidates(NamedTuple):
     lm_states: np.ndarray
     chosen: np.ndarray
     walks: np.ndarray
+    buckets: np.ndarray
 
 
 class States(NamedTuple):
-    """The distinct search states among the candidates.
+    """Recombination. All but `table` have a place for each candidate.
 
-    table: uint32, open-addressed: 1 + the number of the state with some signature, or 0.
+    table: uint32, open-addressed: the best candidate so far with some signature.
+    winners: the best candidate with the same state.
+    merits: the merit of a winner, and LOWEST for the others.
+    places: a winner's place in its stack, or -1.
     """
 
     table: np.ndarray
     signatures: np.ndarray
     winners: np.ndarray
-    of_candidate: np.ndarray
     merits: np.ndarray
     places: np.ndarray
 
@@ -84,11 +90,12 @@ class Workspace(NamedTuple):
     states: States
 
 
-WALK = np.dtype([("candidate", "u4"), ("step", "u4"), ("state", "u4"), ("bucket", "u4")])
+WALK = np.dtype([("step", "u4"), ("last", "u4"), ("state", "u4"), ("merit", "i4")])
 
 
 def allocate(beam: Beam, words: int, longest_span: int, spans: int, limit: int, lms: int) -> Workspace:
     """For sentences of so many `words`, with at most so many `spans` ending in one place."""
+    reach = max(min(limit, words), 1)
     ring = (1 << longest_span.bit_length()) - 1
     size = (ring + 1) * beam.hypotheses + LANES
     stacks = Stacks(
@@ -101,8 +108,9 @@ def allocate(beam: Beam, words: int, longest_span: int, spans: int, limit: int, 
         np.empty(size, np.int32),
         np.empty((size, ORIENTATIONS), np.int64),
         np.empty((size, lms), np.uint32),
+        np.empty((ring + 1, 2 * reach - 1, -(-beam.hypotheses // LANES) * LANES), np.int32),
     )
-    size = min(2 * limit + 1, words) * spans * beam.hypotheses + LANES
+    size = min(2 * reach - 1, words) * spans * beam.hypotheses + LANES
     edges = Edges(np.empty(size, EDGE), np.empty(size, np.int32), np.empty(size, np.uint32))
     size = 4 * beam.candidates + 2 * LANES
     candidates = Candidates(
@@ -112,14 +120,14 @@ def allocate(beam: Beam, words: int, longest_span: int, spans: int, limit: int, 
         np.empty((size, lms), np.uint32),
         np.empty(size, np.uint32),
         np.empty(size, WALK),
+        np.empty(size, np.uint32),
     )
     size = beam.candidates + LANES
     states = States(
-        np.empty(8 << (beam.candidates - 1).bit_length(), np.uint32),
+        np.empty(16 << (beam.candidates - 1).bit_length(), np.uint32),
         np.zeros(size, np.int64),
-        np.zeros(size, np.uint32),
         np.empty(size, np.uint32),
         np.empty(size, np.int32),
         np.empty(size, np.int32),
     )
-    return Workspace(np.empty((words + 1, max(limit, 1) + 1), np.int64), stacks, edges, candidates, states)
+    return Workspace(np.empty((words + 1, reach + 1), np.int64), stacks, edges, candidates, states)
