@@ -1,0 +1,1 @@
+"""Making a recogniser's lattices into good decoder input."""
