@@ -8,7 +8,9 @@ if TYPE_CHECKING:
     from .model.export import export_moses as export_moses
     from .model.folder import load_model as load_model
     from .model.moses import import_moses as import_moses
+    from .rescore import rescore_file as rescore_file
     from .search.lists import NBest as NBest
+    from .training.second_pass import add_cslm as add_cslm
     from .training.system import train as train
     from .translator import Translator as Translator
     from .tuning.loop import tune as tune
@@ -19,9 +21,11 @@ _HOMES = {
     "InputError": ".errors",
     "NBest": ".search.lists",
     "Translator": ".translator",
+    "add_cslm": ".training.second_pass",
     "export_moses": ".model.export",
     "import_moses": ".model.moses",
     "load_model": ".model.folder",
+    "rescore_file": ".rescore",
     "score": ".tuning.scoring",
     "train": ".training.system",
     "tune": ".tuning.loop",

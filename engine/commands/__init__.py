@@ -9,13 +9,14 @@ import sys
 import typer
 
 from ..errors import InputError
-from . import corpus, lm, text
+from . import corpus, cslm, lm, text
 from .align import align
 from .demo import demo
 from .export import export
 from .extract import extract
 from .import_ import import_
 from .info import info
+from .rescore import rescore
 from .score import score
 from .train import train
 from .translate import translate
@@ -31,6 +32,7 @@ app.command()(demo)
 app.command()(train)
 app.command()(translate)
 app.command()(tune)
+app.command()(rescore)
 app.command("import")(import_)
 app.command()(align)
 app.command()(extract)
@@ -39,6 +41,7 @@ app.command()(export)
 app.command()(info)
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(lm.app, name="lm")
+app.add_typer(cslm.app, name="cslm")
 app.add_typer(text.app, name="text")
 
 

@@ -23,6 +23,10 @@ def train(
     tokenized: Tokenized = False,
     alignments: Annotated[Path | None, Option(help="Your own word links for the tokenised corpus.")] = None,
     lm_order: Annotated[int, Option(help="The LM's order.")] = 4,
+    rescore_order: Annotated[
+        int | None, Option(help="Rescore n-best lists with an LM of this order, in a second pass.")
+    ] = None,
+    cslm: Annotated[bool, Option("--cslm", help="Rescore them with a continuous-space LM.")] = False,
     metric: Metric = "bleu",
     seed: Seed = 0,
     device: Device = "auto",
@@ -43,6 +47,8 @@ def train(
         tokenized=tokenized,
         alignments=alignments,
         lm_order=lm_order,
+        rescore_order=rescore_order,
+        cslm=cslm,
         metric=metric,
         seed=seed,
         device=device,

@@ -21,13 +21,16 @@ def translate(
     nbest: Annotated[
         int | None, Option(help="Write so many distinct translations, in Moses's format.")
     ] = None,
+    rescore: Annotated[bool, Option(help="Run the model's second pass, if it has one.")] = True,
     device: Device = "auto",
     threads: Threads = None,
 ) -> None:
     """Translate text, one sentence a line."""
     from ..translator import Translator
 
-    translator = Translator(model, device=device, threads=threads, beam=beam, tokenized=tokenized)
+    translator = Translator(
+        model, device=device, threads=threads, beam=beam, tokenized=tokenized, rescore=rescore
+    )
     # A bar would run through lines that are typed or shown on the same terminal.
     on_terminal = (input is None and sys.stdin.isatty()) or (output is None and sys.stdout.isatty())
     with progress_bar("Translating", not on_terminal) as progress:

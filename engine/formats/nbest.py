@@ -8,23 +8,31 @@ import numpy as np
 from .columns import float_column, paste
 
 _SEPARATOR = re.compile(rb"\|\|\|+")
+_ESCAPED_SEPARATOR = re.compile(rb"(?:&#124;){3,}")
 
 
 def format_nbest(
-    first_id: int,
+    ids: np.ndarray,
     sizes: np.ndarray,
     texts: bytes,
     names: Iterable[tuple[str, int]],
     features: np.ndarray,
     scores: np.ndarray,
 ) -> bytes:
-    """The lines for lists of the given `sizes`. `names` has each feature's name and number of columns.
+    """The lines for lists with these `ids` and `sizes`. `names` has each feature's name and width.
 
     Three or more bars in a text would read as a separator, so they are written as `&#124;`.
     """
     values, parts = iter(features.T), []
     for name, size in names:
         parts += [f"{name}=\n".encode() * len(scores), *(float_column(next(values)) for _ in range(size))]
-    ids = b"".join(b"%d\n" % number * size for number, size in enumerate(sizes.tolist(), first_id))
+    numbers = b"".join(
+        b"%d\n" % number * size for number, size in zip(ids.tolist(), sizes.tolist(), strict=True)
+    )
     texts = _SEPARATOR.sub(lambda bars: b"&#124;" * len(bars[0]), texts)
-    return paste([ids, texts, paste(parts, b" "), float_column(scores.astype(np.float32))], b" ||| ")
+    return paste([numbers, texts, paste(parts, b" "), float_column(scores.astype(np.float32))], b" ||| ")
+
+
+def restore_bars(texts: bytes) -> bytes:
+    """Undo what `format_nbest` does to texts."""
+    return _ESCAPED_SEPARATOR.sub(lambda bars: bars[0].replace(b"&#124;", b"|"), texts)

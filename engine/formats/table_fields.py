@@ -78,7 +78,7 @@ def read_rows(path: str | Path) -> Iterator[Rows]:
         if first_line == 1 and b"|||" in block.partition(b"\n")[0].partition(b"\r")[2]:
             raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", path, first_line)
         tokens = split(block)
-        bounds = _field_bounds(tokens)
+        bounds = field_bounds(tokens)
         ends = tokens.lines[1:]
         if (short := (bounds[:, SCORES] == ends) & (ends > tokens.lines[:-1])).any():
             message = "expected `source ||| target ||| scores`; if the file is cut short, copy it again"
@@ -109,7 +109,7 @@ def _is_separator(tokens: Tokens, index: int) -> bool:
 
 
 @kernel
-def _field_bounds(tokens: Tokens) -> np.ndarray:
+def field_bounds(tokens: Tokens) -> np.ndarray:
     bounds = np.empty((len(tokens.lines) - 1, FIELDS + 1), np.int64)
     for line in range(len(bounds)):
         index, end = tokens.lines[line] - 1, tokens.lines[line + 1]

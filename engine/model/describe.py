@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from ..text.settings import TextSettings
-from .features import Kind
+from .cslm import Cslm
 from .folder import load_model
-from .manifest import weights_by_feature
 from .model import Model
+from .ngram import NgramLM
+from .second_pass import SecondPass, Weighted, second_weights
 
 
 def describe_model(folder: str | Path) -> str:
@@ -23,13 +24,27 @@ def describe_model(folder: str | Path) -> str:
         ("Distortion limit", f"{model.distortion_limit}{', early cost' if model.early_distortion else ''}"),
         ("Size on disk", f"{size / (1 << 20):,.1f} MiB"),
     ]
-    by_name = weights_by_feature(model)
-    weights = [
+    weights = [*_weight_facts(model.weighted), ("  Unknown words", f"{model.unknown_weight:g}")]
+    lines = [*_aligned(facts), "Weights", *_aligned(weights)]
+    return "\n".join(lines + _second_lines(model, model.second_pass) if model.second_pass else lines)
+
+
+def _weight_facts(weighted: Weighted) -> list[tuple[str, str]]:
+    by_name = weighted.by_name()
+    return [
         (f"  {name} ({kind})", " ".join(f"{weight:g}" for weight in by_name[name]))
-        for name, kind, _ in model.features
+        for name, kind, _ in weighted.layout
     ]
-    weights.append(("  Unknown words", f"{model.unknown_weight:g}"))
-    return "\n".join([*_aligned(facts), "Weights", *_aligned(weights)])
+
+
+def _second_lines(model: Model, second: SecondPass) -> list[str]:
+    facts = [("  List size", f"{second.nbest:,}")]
+    for (name, replaces, backoff), lm in zip(second.extras, second.lms, strict=True):
+        size = f"{_cslm_size(lm)}; mixed with {backoff}" if isinstance(lm, Cslm) else _lm_size(lm)
+        facts.append((f"  {name}", f"{size}; replaces {replaces}" if replaces else size))
+    title = "Second-pass weights" + (", not tuned yet" if second.weights is None else "")
+    weights = _weight_facts(second_weights(model.weighted, second))
+    return ["Second pass", *_aligned(facts), title, *_aligned(weights)]
 
 
 def _text_facts(text: TextSettings | None) -> list[tuple[str, str]]:
@@ -56,11 +71,18 @@ def _size_facts(model: Model) -> list[tuple[str, str]]:
             f"{len(table.scores):,} pairs; {sources:,} source phrases of up to {table.longest} words",
         )
     ]
-    names = [feature.name for feature in model.features if feature.kind == Kind.LM]
-    for name, lm in zip(names, model.lms, strict=True):
-        counts = " + ".join(f"{count:,}" for count in lm.counts)
-        facts.append((f"LM {name}", f"order {lm.order}; {counts} n-grams"))
-    return facts
+    return facts + [
+        (f"LM {name}", _lm_size(lm)) for name, lm in zip(model.backoff_lms, model.lms, strict=False)
+    ]
+
+
+def _lm_size(lm: NgramLM) -> str:
+    return f"order {lm.order}; {' + '.join(f'{count:,}' for count in lm.counts)} n-grams"
+
+
+def _cslm_size(cslm: Cslm) -> str:
+    shapes = ", ".join(f"{one.projection.shape[1]} x {len(one.hidden_bias)}" for one in cslm.networks)
+    return f"order {cslm.context + 1}; projection x hidden {shapes}; short-list {cslm.short_list_size:,}"
 
 
 def _aligned(facts: list[tuple[str, str]]) -> list[str]:

@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from filelock import FileLock
 
 from ..errors import InputError
 from ..files import new_folder
 from ..formats.tensors import TensorFile, write_tensors
 from ..ragged import Ragged
 from ..strings import StringTable
+from .cslm import Cslm, cslm_tensors, read_cslm
 from .features import Kind
-from .manifest import MANIFEST, read_manifest, write_manifest, write_weights
+from .manifest import MANIFEST, Manifest, read_manifest, write_manifest, write_second_pass, write_weights
 from .model import Model
 from .ngram import BUCKET_KEYS, Automaton, NgramLM
 from .phrases import PhraseTable
+from .second_pass import SecondPass
 
 Tensors = dict[str, np.ndarray]
 
@@ -26,8 +30,33 @@ def save_model(model: Model, folder: str | Path) -> None:
 
 
 def save_weights(folder: str | Path, model: Model) -> None:
-    """Give the stored model the weights of `model`. Nothing else in the folder changes."""
+    """Give the stored model the first-pass weights of `model`. If they are new, a second pass follows."""
     write_weights(model, Path(folder))
+
+
+def save_second_pass(folder: str | Path, model: Model) -> None:
+    """Give the stored model the second pass of `model`, or none if that has none.
+
+    Its files are named by their contents and model.toml is replaced last, so the folder always loads.
+    """
+    folder = Path(folder)
+    with FileLock(folder / ".lock"):
+        try:
+            write_second_pass(model, _write_second_lms(model.second_pass, folder), folder)
+        finally:
+            used = {_second_file(folder, checksum) for checksum in read_manifest(folder).second_checksums}
+            for path in set(folder.glob(_second_file(folder, "*").name)) - used:
+                path.unlink()
+
+
+def save_second_weights(folder: str | Path, model: Model) -> None:
+    """Give the stored second pass the weights that it has in `model`."""
+    stored = read_manifest(Path(folder))
+    if not (
+        stored.second_pass and model.second_pass and stored.second_pass.extras == model.second_pass.extras
+    ):
+        raise InputError("this model has another second pass, so the weights do not fit it", folder)
+    write_second_pass(model, stored.second_checksums, Path(folder))
 
 
 def write_model(model: Model, folder: Path) -> None:
@@ -43,7 +72,7 @@ def write_model(model: Model, folder: Path) -> None:
     checksums = {
         name: write_tensors(tensors, folder / f"{name}.safetensors") for name, tensors in files.items()
     }
-    write_manifest(model, checksums, folder)
+    write_manifest(model, checksums, _write_second_lms(model.second_pass, folder), folder)
 
 
 def load_model(folder: str | Path) -> Model:
@@ -56,10 +85,7 @@ def load_model(folder: str | Path) -> Model:
             raise InputError(
                 f"[checksums] lacks {name}; undo the edit, or copy the file again", folder / MANIFEST
             )
-        file = TensorFile(folder / f"{name}.safetensors")
-        if file.checksum != manifest.checksums[name]:
-            raise file.error(f"this is not the file that {MANIFEST} was written for")
-        return file
+        return _open(folder / f"{name}.safetensors", manifest.checksums[name])
 
     kinds = [feature.kind for feature in manifest.features]
     sizes = {feature.kind: feature.size for feature in manifest.features}
@@ -67,7 +93,7 @@ def load_model(folder: str | Path) -> Model:
     vocabulary, text = read_words(words), manifest.text
     if text and manifest.truecase:
         text = replace(text, truecase=open_file("truecase").get("text", np.uint8, None).tobytes())
-    return Model(
+    model = Model(
         vocabulary=vocabulary,
         table=_read_table(open_file("phrases"), len(vocabulary), sizes),
         lms=tuple(read_lm(open_file(f"lm{index}")) for index in range(kinds.count(Kind.LM))),
@@ -76,6 +102,38 @@ def load_model(folder: str | Path) -> Model:
         text=text,
         **manifest.settings,
     )
+    return replace(model, second_pass=_read_second_pass(model, manifest, folder))
+
+
+def _open(path: Path, checksum: str) -> TensorFile:
+    file = TensorFile(path)
+    if file.checksum != checksum:
+        raise file.error(f"this is not the file that {MANIFEST} was written for")
+    return file
+
+
+def _second_file(folder: Path, checksum: str) -> Path:
+    return folder / f"second-{checksum}.safetensors"
+
+
+def _write_second_lms(second: SecondPass | None, folder: Path) -> list[str]:
+    """Returns their checksums."""
+    checksums, temporary = [], _second_file(folder, "unsealed")
+    for lm in second.lms if second else ():
+        tensors = cslm_tensors(lm) if isinstance(lm, Cslm) else lm_tensors(lm)
+        checksums.append(write_tensors(tensors, temporary))
+        temporary.replace(_second_file(folder, checksums[-1]))
+    return checksums
+
+
+def _read_second_pass(model: Model, manifest: Manifest, folder: Path) -> SecondPass | None:
+    if not (second := manifest.second_pass):
+        return None
+    lms: dict[str, Any] = model.backoff_lms
+    for extra, checksum in zip(second.extras, manifest.second_checksums, strict=True):
+        file = _open(_second_file(folder, checksum), checksum)
+        lms[extra.name] = read_cslm(file, lms[extra.backoff]) if extra.backoff else read_lm(file)
+    return replace(second, lms=tuple(lms[extra.name] for extra in second.extras))
 
 
 def ragged_tensors(name: str, ragged: Ragged) -> Tensors:

@@ -1,5 +1,6 @@
 """model.toml: all that a model folder holds besides tensors. People edit it, so every value is checked."""
 
+import logging
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -14,10 +15,12 @@ from ..text.settings import TextSettings
 from .features import Feature, Kind
 from .model import MAX_DISTORTION, Model
 from .phrases import ORIENTATIONS
+from .second_pass import SecondPass, Weighted
+from .second_pass_toml import read_second_pass, read_weights, second_pass_table, weights_table
+from .toml_table import TomlTable
 
 FORMAT = 1
 MANIFEST = "model.toml"
-MAX_WEIGHT = 1e6
 FIXED_SIZES = {
     Kind.REORDERING: 2 * ORIENTATIONS,
     **dict.fromkeys((Kind.LM, Kind.DISTORTION, Kind.WORD_PENALTY, Kind.PHRASE_PENALTY), 1),
@@ -28,26 +31,28 @@ _TEXT_FIELDS = {
     **dict.fromkeys(("source_lang", "target_lang"), str),
     **dict.fromkeys(("normalize", "escape", "lowercase", "split_hyphens"), bool),
 }
-_EXPECTED = {
-    str: "text in quotes",
-    bool: "true or false",
-    int: "a whole number",
-    list: "a list",
-    dict: "a table",
-}
+
+log = logging.getLogger(__name__)
 
 
 class Manifest(NamedTuple):
-    """`settings` are fields of `Model`. `text` lacks the truecaser itself; `truecase` tells of one."""
+    """`settings` are fields of `Model`. `text` lacks the truecaser itself; `truecase` tells of one.
+
+    `second_pass` lacks its LMs; `second_checksums` names their files.
+    """
 
     features: tuple[Feature, ...]
     settings: dict[str, Any]
     text: TextSettings | None
     truecase: bool
     checksums: dict[str, str]
+    second_pass: SecondPass | None
+    second_checksums: list[str]
 
 
-def write_manifest(model: Model, checksums: dict[str, str], folder: Path) -> None:
+def write_manifest(
+    model: Model, checksums: dict[str, str], second_checksums: list[str], folder: Path
+) -> None:
     document: dict[str, Any] = {"format": FORMAT}
     if model.text:
         document["text"] = {name: getattr(model.text, name) for name in _TEXT_FIELDS}
@@ -58,6 +63,7 @@ def write_manifest(model: Model, checksums: dict[str, str], folder: Path) -> Non
         "early_distortion": bool(model.early_distortion),
     }
     document["first_pass"] = _first_pass(model)
+    document |= _second_pass(model, second_checksums)
     document["features"] = [
         {"name": name, "kind": kind.value, "size": size} for name, kind, size in model.features
     ]
@@ -66,9 +72,19 @@ def write_manifest(model: Model, checksums: dict[str, str], folder: Path) -> Non
 
 
 def write_weights(model: Model, folder: Path) -> None:
-    if read_manifest(folder).features != model.features:
-        raise InputError("this model has other features, so the weights do not fit it", folder / MANIFEST)
-    _write(_read(folder / MANIFEST) | {"first_pass": _first_pass(model)}, folder / MANIFEST)
+    stored, document = _stored_for(model, folder), _read(folder / MANIFEST)
+    changed = not np.array_equal(stored.settings["weights"], model.weights)
+    undone = changed and document.get("second_pass", {}).pop("weights", None)
+    _write(document | {"first_pass": _first_pass(model)}, folder / MANIFEST)
+    if undone:
+        log.warning("The second pass follows the first pass's new weights until it is tuned again.")
+
+
+def write_second_pass(model: Model, checksums: list[str], folder: Path) -> None:
+    _stored_for(model, folder)
+    document = _read(folder / MANIFEST)
+    document.pop("second_pass", None)
+    _write(document | _second_pass(model, checksums), folder / MANIFEST)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -81,17 +97,19 @@ def read_manifest(folder: Path) -> Manifest:
     return _checked(_read(path), path)
 
 
-def weights_by_feature(model: Model) -> dict[str, list[float]]:
-    ends = np.cumsum([feature.size for feature in model.features])
-    parts = np.split(np.asarray(model.weights, np.float64), ends[:-1])
-    return {feature.name: part.tolist() for feature, part in zip(model.features, parts, strict=True)}
+def _stored_for(model: Model, folder: Path) -> Manifest:
+    if (stored := read_manifest(folder)).features != model.features:
+        raise InputError("this model has other features, so the weights do not fit it", folder / MANIFEST)
+    return stored
 
 
 def _first_pass(model: Model) -> dict[str, Any]:
-    weights = {
-        name: values if len(values) > 1 else values[0] for name, values in weights_by_feature(model).items()
-    }
-    return {"unknown_weight": float(model.unknown_weight), "weights": weights}
+    return {"unknown_weight": float(model.unknown_weight), "weights": weights_table(model.weighted)}
+
+
+def _second_pass(model: Model, checksums: list[str]) -> dict[str, Any]:
+    second = model.second_pass
+    return {"second_pass": second_pass_table(model.weighted, second, checksums)} if second else {}
 
 
 def _write(document: dict[str, Any], path: Path) -> None:
@@ -107,46 +125,8 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {error}; mend it, or copy the file again", path) from None
 
 
-class _Table:
-    """A TOML table whose values are taken out one by one, so that a misspelt key is left over."""
-
-    def __init__(self, values: dict[str, Any], path: Path, prefix: str = ""):
-        self.values, self.path, self.prefix = dict(values), path, prefix
-
-    def error(self, key: str, problem: str) -> InputError:
-        return InputError(f"{self.prefix}{key} {problem}", self.path)
-
-    def take(self, key: str, kind: type = object) -> Any:
-        if key not in self.values:
-            raise self.error(key, "is missing; put it back, or copy the file again")
-        value = self.values.pop(key)
-        if kind is not object and type(value) is not kind:
-            raise self.error(key, f"must be {_EXPECTED[kind]}, not {value!r}")
-        return value
-
-    def table(self, key: str) -> "_Table":
-        return _Table(self.take(key, dict), self.path, f"{self.prefix}{key}.")
-
-    def integer(self, key: str, least: int, most: int = (1 << 31) - 1) -> int:
-        if not least <= (value := self.take(key, int)) <= most:
-            raise self.error(key, f"must be from {least} to {most}, not {value}")
-        return value
-
-    def weights(self, key: str, count: int) -> list[float]:
-        given = self.take(key)
-        values = given if isinstance(given, list) else [given]
-        if len(values) != count or not all(type(v) in (int, float) and abs(v) <= MAX_WEIGHT for v in values):
-            expected = "a number" if count == 1 else f"a list of {count} numbers"
-            raise self.error(key, f"must be {expected} within ±{MAX_WEIGHT:,.0f}, not {given!r}")
-        return [float(value) for value in values]
-
-    def finish(self) -> None:
-        for key in self.values:
-            raise self.error(key, "is not known; mend its spelling, or remove it")
-
-
 def _checked(document: dict[str, Any], path: Path) -> Manifest:
-    root = _Table(document, path)
+    root = TomlTable(document, path)
     if (version := root.integer("format", 1)) > FORMAT:
         raise InputError(
             f"the model has format {version}, but this phrasebeam reads up to {FORMAT}; upgrade it", path
@@ -155,14 +135,15 @@ def _checked(document: dict[str, Any], path: Path) -> Manifest:
     settings = _search(root.table("search")) | _weights(root.table("first_pass"), features)
     text, truecase = _text(root.table("text")) if "text" in document else (None, False)
     checksums = root.take("checksums", dict)
+    first = Weighted(features, settings["weights"])
+    second = read_second_pass(root.table("second_pass"), first) if "second_pass" in document else (None, [])
     root.finish()
-    return Manifest(features, settings, text, truecase, checksums)
+    return Manifest(features, settings, text, truecase, checksums, *second)
 
 
-def _features(root: _Table) -> tuple[Feature, ...]:
+def _features(root: TomlTable) -> tuple[Feature, ...]:
     features: list[Feature] = []
-    for entry in root.take("features", list):
-        table = _Table({"features": entry}, root.path).table("features")
+    for table in root.tables("features"):
         name, kind = table.take("name", str), table.take("kind", str)
         if kind not in list(Kind):
             raise table.error("kind", f"must be one of {', '.join(Kind)}, not {kind!r}")
@@ -178,7 +159,7 @@ def _features(root: _Table) -> tuple[Feature, ...]:
     return tuple(features)
 
 
-def _search(table: _Table) -> dict[str, Any]:
+def _search(table: TomlTable) -> dict[str, Any]:
     settings = {
         "table_limit": table.integer("table_limit", 0),
         "distortion_limit": table.integer("distortion_limit", 0, MAX_DISTORTION),
@@ -188,16 +169,14 @@ def _search(table: _Table) -> dict[str, Any]:
     return settings
 
 
-def _weights(table: _Table, features: tuple[Feature, ...]) -> dict[str, Any]:
-    by_name = table.table("weights")
-    weights = [weight for feature in features for weight in by_name.weights(feature.name, feature.size)]
+def _weights(table: TomlTable, features: tuple[Feature, ...]) -> dict[str, Any]:
+    weights = read_weights(table, features)
     (unknown_weight,) = table.weights("unknown_weight", 1)
-    by_name.finish()
     table.finish()
-    return {"weights": np.array(weights), "unknown_weight": unknown_weight}
+    return {"weights": weights, "unknown_weight": unknown_weight}
 
 
-def _text(table: _Table) -> tuple[TextSettings, bool]:
+def _text(table: TomlTable) -> tuple[TextSettings, bool]:
     text = TextSettings(**{name: table.take(name, kind) for name, kind in _TEXT_FIELDS.items()})
     for name in ("source_lang", "target_lang"):
         if not getattr(text, name).strip():

@@ -1,14 +1,15 @@
 """Everything that turns raw text into raw text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..strings import StringTable
 from ..text.settings import TextSettings
-from .features import Feature
+from .features import Feature, Kind
 from .ngram import NgramLM
 from .phrases import PhraseTable
+from .second_pass import SecondPass, Weighted
 
 MAX_DISTORTION = 63
 """The search keeps coverage in a 64-bit window, so no phrase may jump further."""
@@ -37,3 +38,27 @@ class Model:
     early_distortion: bool = False
     text: TextSettings | None = None
     """How raw text becomes tokens and back. Without it, the model takes and gives tokens."""
+    second_pass: SecondPass | None = None
+
+    @property
+    def weighted(self) -> Weighted:
+        """The first pass's features and weights."""
+        return Weighted(self.features, self.weights)
+
+    @property
+    def backoff_lms(self) -> dict[str, NgramLM]:
+        """Those of both passes, by name."""
+        names = [feature.name for feature in self.features if feature.kind == Kind.LM]
+        lms = dict(zip(names, self.lms, strict=True))
+        if second := self.second_pass:
+            pairs = zip(second.extras, second.lms, strict=True)
+            lms |= {extra.name: lm for extra, lm in pairs if isinstance(lm, NgramLM)}
+        return lms
+
+    def with_weights(self, weights: np.ndarray) -> "Model":
+        """With other first-pass weights. The second pass follows them, as its own would undo the change."""
+        second = self.second_pass and replace(self.second_pass, weights=None)
+        return replace(self, weights=weights, second_pass=second)
+
+    def with_second_weights(self, weights: np.ndarray) -> "Model":
+        return replace(self, second_pass=self.second_pass and replace(self.second_pass, weights=weights))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ..formats.moses_ini import FeatureLine, MosesIni
 from .features import Feature, Kind
-from .manifest import FIXED_SIZES, MAX_WEIGHT
+from .manifest import FIXED_SIZES
+from .toml_table import MAX_WEIGHT
 
 UNKNOWN_WORD_PENALTY = "UnknownWordPenalty"
 MOSES_TYPES = {

@@ -7,6 +7,7 @@ import numpy as np
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable, join, split
 from .model import Model
+from .ngram import MARKERS, UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,17 @@ class Encoded:
     def decode(self, sentences: Ragged) -> bytes:
         """The block of tokens that these ids spell."""
         return join(self.vocabulary.strings, sentences, self.unknown.strings)
+
+    def in_lm(self, lm_words: StringTable) -> Ragged:
+        """The sentences in an LM's numbers. Words spelt like its markers are unknown to it."""
+        used = np.zeros(len(self.vocabulary) + len(self.unknown), np.bool_)
+        used[self.sentences.values] = True
+        ids = np.flatnonzero(used)
+        tokens = split(self.decode(Ragged(ids.astype(np.int32), np.array([0, len(ids)]))))
+        found = lm_words.find(tokens.text, tokens.starts, tokens.ends)
+        numbers = np.empty(len(used), np.int32)
+        numbers[ids] = np.where(found < len(MARKERS), UNKNOWN, found)
+        return self.sentences._replace(values=numbers[self.sentences.values])
 
 
 def count_translations(model: Model, token: str) -> int | None:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -21,10 +21,12 @@ from ..model.assemble import assemble_model
 from ..model.features import Feature, Kind
 from ..model.folder import (
     lm_tensors,
+    load_model,
     ragged_tensors,
     read_lm,
     read_ragged,
     read_words,
+    save_second_pass,
     save_weights,
     word_tensors,
     write_model,
@@ -40,10 +42,13 @@ from ..tuning.loop import tune_weights
 from ..tuning.objective import metric_named
 from .align import align
 from .corpus import Corpus, read_parallel, spell_out
+from .cslm.settings import CslmSettings
 from .holdout import held_out_set, hold_out
 from .lm.train import MAX_ORDER, train_lm
 from .phrases.extract import extract_phrases
 from .prepare import prepare
+from .second_pass import with_lm
+from .second_stages import SecondStages
 from .stages import Progress, Share, fingerprint, no_progress, open_stages
 
 File = str | Path
@@ -89,6 +94,8 @@ def train(
     tokenized: bool = False,
     alignments: File | None = None,
     lm_order: int = 4,
+    rescore_order: int | None = None,
+    cslm: bool | CslmSettings = False,
     metric: str = "bleu",
     seed: int = 0,
     device: str = "auto",
@@ -97,7 +104,7 @@ def train(
 ) -> Facts:
     """Train and tune a system in the new folder `model`, and return the report that stays there.
 
-    A killed run goes on from its last finished stage. The device and threads do not change the model.
+    A killed run goes on from its last finished stage. The device and threads change only the CSLM.
 
     Args:
         corpus: the source and the target file, line by line.
@@ -105,9 +112,11 @@ def train(
         monolingual: more target text for the LM.
         tokenized: all the files hold tokens already. Then the languages may be left out.
         alignments: the user's own links between those tokens, in Pharaoh format.
+        rescore_order: give the second pass an LM of this order, in the place of the search's.
+        cslm: give the second pass a CSLM, with the default settings or with these.
     """
     text = stated_text(source_lang, target_lang, None, normalize=True)
-    _check_settings(text, tokenized, alignments, lm_order, seed)
+    _check_settings(text, tokenized, alignments, [lm_order, rescore_order], seed)
     metric_named(metric)
     device, threads, destination = choose_device(device), thread_count(threads), require_vacant(model)
     dev_set = None if dev is None else read_dev(dev)
@@ -126,6 +135,10 @@ def train(
             partial(_prepare, texts, text, tokenized, hold_seed, threads),
         )
         del texts
+        if not (dev_set := dev_set or _stored_dev(data)) and (cslm or rescore_order):
+            raise InputError(
+                "a second pass needs a dev set, and the corpus is too small to spare one; give --dev"
+            )
         aligned = (
             data
             if links
@@ -134,12 +147,26 @@ def train(
         lm = stages.run("lm", "Training the LM", (data.name, lm_order), partial(_train_lm, data, lm_order))
         extraction = partial(_extract, data, aligned, lm, tokenized, threads)
         system = stages.run("phrases", "Extracting phrases", (aligned.name, lm.name), extraction)
-        if dev_set := dev_set or _stored_dev(data):
-            translator = Translator(system, device=device, threads=threads, tokenized=tokenized)
+        trained = replace(load_model(system), second_pass=None)
+        if dev_set:
+            translator = Translator(trained, device=device, threads=threads, tokenized=tokenized)
             tuning = partial(_tune, translator, dev_set, metric, seed)
-            stages.run("tune", "Tuning", (system.name, dev_set, metric, seed), tuning)
-            weights = np.array(stages.facts["tune"]["weights"])
-            save_weights(system, replace(translator.model, weights=weights))
+            tuned = stages.run("tune", "Tuning", (system.name, dev_set, metric, seed), tuning)
+            trained = trained.with_weights(np.array(stages.facts["tune"]["weights"]))
+            save_weights(system, trained)
+            second = SecondStages(stages, dev_set, tokenized, seed, device, threads)
+            if rescore_order:
+                work = partial(_train_lm, data, rescore_order)
+                lm = stages.run(
+                    "second_lm", "Training the second pass's LM", (data.name, rescore_order), work
+                )
+                trained = with_lm(trained, read_lm(TensorFile(lm / _TENSORS)), replacing=True)
+            if cslm:
+                cslm = CslmSettings() if cslm is True else cslm
+                trained = second.add_cslm(trained, lm.name, partial(_lm_text, data), cslm)
+            if trained.second_pass:
+                trained = second.tune(trained, (tuned.name, lm.name, cslm), metric)
+        save_second_pass(system, trained)
         update_report(system, stages.facts)
         stages.deliver(system, destination)
     log.info(f"The model is in {model}.")
@@ -147,15 +174,20 @@ def train(
 
 
 def _check_settings(
-    text: TextSettings | None, tokenized: bool, alignments: File | None, lm_order: int, seed: int
+    text: TextSettings | None,
+    tokenized: bool,
+    alignments: File | None,
+    lm_orders: list[int | None],
+    seed: int,
 ) -> None:
     if not (text or tokenized):
         raise InputError("give --source-lang and --target-lang, or --tokenized if the text is tokens already")
     if alignments and not tokenized:
         message = "links count tokens, so give the tokenised corpus that they were made for, with --tokenized"
         raise InputError(message, alignments)
-    if not 1 <= lm_order <= MAX_ORDER:
-        raise InputError(f"the LM's order must be from 1 to {MAX_ORDER}, not {lm_order}")
+    for order in lm_orders:
+        if order is not None and not 1 <= order <= MAX_ORDER:
+            raise InputError(f"the LM's order must be from 1 to {MAX_ORDER}, not {order}")
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
 
@@ -201,8 +233,7 @@ def _align(data: Path, threads: int, folder: Path, share: Share) -> Facts:
 
 
 def _train_lm(data: Path, order: int, folder: Path, share: Share) -> Facts:
-    file = TensorFile(data / _TENSORS)
-    lm = train_lm(spell_out(read_words(file), read_ragged(file, "lm", None, np.int32)), order=order)
+    lm = train_lm(_lm_text(data), order=order)
     write_tensors(lm_tensors(lm), folder / _TENSORS)
     return {"ngrams": lm.counts}
 
@@ -244,6 +275,11 @@ def _stored_corpus(data: Path) -> Corpus:
     return Corpus(
         read_words(file), *(read_ragged(file, name, None, np.int32) for name in ("source", "target"))
     )
+
+
+def _lm_text(data: Path) -> Iterable[bytes]:
+    file = TensorFile(data / _TENSORS)
+    return spell_out(read_words(file), read_ragged(file, "lm", None, np.int32))
 
 
 def _stored_dev(data: Path) -> DevSet | None:

@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +10,12 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import block_of
-from ..model.folder import save_weights
+from ..model.folder import save_second_weights, save_weights
 from ..model.report import update_report
 from ..translator import Translator
+from .condor import condor
 from .devset import read_dev
+from .line_search import pool_score
 from .mert import mert
 from .objective import Objective, References, metric_named
 from .pool import Pool
@@ -26,6 +27,9 @@ PATIENCE = 3
 LEAST_GAIN = 0.02
 SETBACK = 0.5
 """An iteration that loses more does not count: its lists teach the pool what to avoid."""
+
+OPTIMIZERS: dict[str, Callable[..., np.ndarray]] = {"mert": mert, "condor": condor}
+PASSES = ("first", "second", "all")
 
 log = logging.getLogger(__name__)
 
@@ -60,14 +64,15 @@ def tune_weights(
     sources: Sequence[str],
     references: References,
     *,
+    optimizer: str = "mert",
     metric: str = "bleu",
     nbest: int = NBEST,
     seed: int = 0,
     progress: Callable[[float], None] | None = None,
 ) -> Tuning:
-    """Search from the translator's weights for those whose translations score best. Nothing is stored."""
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
+    """Search from the first pass's weights for those whose translations score best. Nothing is stored."""
+    _check_settings(optimizer, seed)
+    translator = translator.without_rescoring()
     objective = Objective(references, metric)
     pool, threads = Pool(objective), translator.threads
     iterations: list[Iteration] = []
@@ -95,17 +100,48 @@ def tune_weights(
         ):
             break
         translator = translator.with_weights(
-            mert(pool, weights, seed=seed * 1000 + len(iterations), threads=threads)
+            OPTIMIZERS[optimizer](pool, weights, seed=seed * 1000 + len(iterations), threads=threads)
         )
     best = max(iterations, key=lambda iteration: objective.sign * iteration.score)
     log.info(f"Keeping iteration {iterations.index(best)}, with dev {metric.upper()} {best.score:.2f}.")
     return Tuning(metric, len(sources), best, iterations)
 
 
+def tune_second_pass(
+    translator: Translator,
+    sources: Sequence[str],
+    references: References,
+    *,
+    optimizer: str = "condor",
+    metric: str = "bleu",
+    seed: int = 0,
+) -> Tuning:
+    """Like `tune_weights`, for the second pass. Its weights do not change its lists, so it decodes once."""
+    _check_settings(optimizer, seed)
+    pool, started = Pool(Objective(references, metric)), time.perf_counter()
+    log.info("Decoding and rescoring the dev set...")
+    lists = translator.candidates(sources)
+    pool.add(lists, translator.threads)
+
+    def iteration(weights: np.ndarray, since: float) -> Iteration:
+        seconds = round(time.perf_counter() - since, 1)
+        return Iteration(weights.tolist(), pool_score(pool, weights), len(pool), seconds)
+
+    before, started = iteration(lists.weights, started), time.perf_counter()
+    after = iteration(
+        OPTIMIZERS[optimizer](pool, lists.weights, seed=seed, threads=translator.threads), started
+    )
+    log.info(f"Second pass: dev {metric.upper()} {before.score:.2f} before tuning, {after.score:.2f} after.")
+    best = max(after, before, key=lambda one: pool.objective.sign * one.score)
+    return Tuning(metric, len(sources), best, [before, after])
+
+
 def tune(
     model: str | Path,
     dev: Sequence[str | Path],
     *,
+    passes: str = "all",
+    optimizer: str | None = None,
     metric: str = "bleu",
     nbest: int = NBEST,
     tokenized: bool = False,
@@ -114,12 +150,40 @@ def tune(
     threads: int | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Tuning:
-    """Tune a model folder on `dev`, a source file and its references. Its report keeps the old weights."""
+    """Tune a model folder on `dev`, a source file and its references. Its report keeps the old weights.
+
+    Returns the tuning of the last pass that was tuned.
+
+    Args:
+        passes: first, second, or all that the model has.
+        optimizer: mert or condor; by default MERT for the first pass and Condor for the second.
+        nbest: the size of the first pass's lists in each iteration.
+    """
     metric_named(metric)
+    if passes not in PASSES:
+        raise InputError(f"there is no pass {passes!r}; choose from {', '.join(PASSES)}")
     translator = Translator(model, device=device, threads=threads, tokenized=tokenized)
+    if passes == "second" and not translator.model.second_pass:
+        raise InputError("this model has no second pass; add one with `phrasebeam cslm train`", model)
     dev_set = read_dev(dev)
     update_report(model, {})  # A folder that cannot be written to should fail before the work.
-    tuning = tune_weights(translator, *dev_set, metric=metric, nbest=nbest, seed=seed, progress=progress)
-    update_report(model, {"tune": tuning.facts()})
-    save_weights(model, replace(translator.model, weights=np.array(tuning.best.weights)))
+    options: dict[str, Any] = {"metric": metric, "seed": seed} | (
+        {"optimizer": optimizer} if optimizer else {}
+    )
+    if passes != "second":
+        tuning = tune_weights(translator, *dev_set, nbest=nbest, progress=progress, **options)
+        translator = translator.with_weights(tuning.best.weights)
+        update_report(model, {"tune": tuning.facts()})
+        save_weights(model, translator.model)
+    if passes != "first" and translator.model.second_pass:
+        tuning = tune_second_pass(translator, *dev_set, **options)
+        update_report(model, {"tune_second_pass": tuning.facts()})
+        save_second_weights(model, translator.model.with_second_weights(np.array(tuning.best.weights)))
     return tuning
+
+
+def _check_settings(optimizer: str, seed: int) -> None:
+    if optimizer not in OPTIMIZERS:
+        raise InputError(f"there is no optimizer {optimizer!r}; choose from {', '.join(OPTIMIZERS)}")
+    if seed < 0:
+        raise InputError(f"the seed must be 0 or more, not {seed}")

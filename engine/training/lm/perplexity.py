@@ -1,24 +1,19 @@
 """How well an n-gram LM predicts a text."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import InputError
-from ...files import block_of, read_sentences
+from ...files import read_sentences
 from ...formats.arpa import read_arpa
-from ...model.features import Kind
 from ...model.folder import load_model
-from ...model.ngram import MARKERS, UNKNOWN, NgramLM
+from ...model.ngram import UNKNOWN, NgramLM
 from ...model.ngram_build import LN_10, build_lm
 from ...model.ngram_score import score_words
-from ...ragged import Ragged
-from ...text.settings import TextSettings
 from .sentences import Blocks, number_sentences
+from .target_text import target_preparer
 
 
 class Perplexity(NamedTuple):
@@ -72,34 +67,9 @@ def file_perplexity(
     if not Path(lm).is_dir():
         return {str(lm): perplexity(build_lm(read_arpa(lm)), blocks)}
     model = load_model(lm)
-    if not model.lms:
+    if not model.backoff_lms:
         raise InputError("this model has no LM; name another model, or an ARPA file", lm)
-    names = [feature.name for feature in model.features if feature.kind == Kind.LM]
     return {
-        name: perplexity(
-            one, map(_preparer(model.text, one), blocks) if model.text and not tokenized else blocks
-        )
-        for name, one in zip(names, model.lms, strict=True)
+        name: perplexity(one, map(target_preparer(None if tokenized else model.text, one), blocks))
+        for name, one in model.backoff_lms.items()
     }
-
-
-def _preparer(settings: TextSettings, lm: NgramLM) -> Callable[[bytes], bytes]:
-    """From raw target text to the LM's tokens."""
-    from ...text.pipeline import Pipeline  # sacremoses is slow to import.
-
-    recased = settings.lowercase or settings.truecase is not None
-    truecase = _truecase_model(lm) if recased else None
-    target = replace(settings, source_lang=settings.target_lang, lowercase=False, truecase=truecase)
-    return Pipeline(target).preprocess
-
-
-def _truecase_model(lm: NgramLM) -> bytes:
-    """A model keeps no truecaser for its target side, but its LM knows which spellings start sentences."""
-    words = np.arange(len(MARKERS), len(lm.words), dtype=np.int32)
-    as_first_word = score_words(lm, Ragged(words, np.arange(len(words) + 1))).values[::2]
-    spellings = defaultdict(list)
-    for word in words[np.argsort(-as_first_word, kind="stable")]:
-        spelling = lm.words[word]
-        if spelling.split() == [spelling]:
-            spellings[spelling.lower()].append(f"{spelling} (1)")
-    return block_of(map(" ".join, spellings.values()))

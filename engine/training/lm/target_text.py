@@ -1,0 +1,38 @@
+"""Raw text in a model's target language, as the tokens that its LMs know."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ...files import block_of
+from ...model.ngram import MARKERS, NgramLM
+from ...model.ngram_score import score_words
+from ...ragged import Ragged
+from ...strings import MISSING
+from ...text.settings import TextSettings
+
+
+def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[bytes], bytes]:
+    """A function from block to block. Without `settings`, the text is tokens already."""
+    if not settings:
+        return bytes
+    from ...text.pipeline import Pipeline  # sacremoses is slow to import.
+
+    recased = settings.lowercase or settings.truecase is not None
+    truecase = _truecase_model(lm) if recased else None
+    target = replace(settings, source_lang=settings.target_lang, lowercase=False, truecase=truecase)
+    return Pipeline(target, lambda token: int(lm.words.number_of(token) != MISSING)).preprocess
+
+
+def _truecase_model(lm: NgramLM) -> bytes:
+    """A model keeps no truecaser for its target side, but its LM knows which spellings start sentences."""
+    words = np.arange(len(MARKERS), len(lm.words), dtype=np.int32)
+    as_first_word = score_words(lm, Ragged(words, np.arange(len(words) + 1))).values[::2]
+    spellings = defaultdict(list)
+    for word in words[np.argsort(-as_first_word, kind="stable")]:
+        spelling = lm.words[word]
+        if spelling.split() == [spelling]:
+            spellings[spelling.lower()].append(f"{spelling} (1)")
+    return block_of(map(" ".join, spellings.values()))
