@@ -1,5 +1,7 @@
 """A model on disk: model.toml and safetensors files. See docs/model-format.md."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -40,7 +42,7 @@ def save_second_pass(folder: str | Path, model: Model) -> None:
     Its files are named by their contents and model.toml is replaced last, so the folder always loads.
     """
     folder = Path(folder)
-    with FileLock(folder / ".lock"):
+    with _alone_in(folder):
         try:
             write_second_pass(model, _write_second_lms(model.second_pass, folder), folder)
         finally:
@@ -110,6 +112,17 @@ def _open(path: Path, checksum: str) -> TensorFile:
     if file.checksum != checksum:
         raise file.error(f"this is not the file that {MANIFEST} was written for")
     return file
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Two writers would clear away each other's new files."""
+    try:
+        with FileLock(folder / ".lock"):
+            yield
+    finally:
+        with suppress(OSError):
+            (folder / ".lock").unlink()
 
 
 def _second_file(folder: Path, checksum: str) -> Path:
