@@ -13,14 +13,17 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..files import block_of, lines_of, read_blocks
 
+# What may stand before the set's own tag.
 _PROLOGUE = rb"(?:\s|<\?xml[^>]*>|<!DOCTYPE[^>]*>|<!--.*?-->|<mteval\b[^>]*>)*+"
 _ONLY_PROLOGUE = re.compile(_PROLOGUE, re.I | re.S)
 _NIST_START = re.compile(_PROLOGUE + rb"<(?:src|ref|tst)set[\s>]", re.I | re.S)
 _OTHER_START = re.compile(_PROLOGUE + rb"<(?:dataset|doc)\s[^>]*id\s*=", re.I | re.S)
+# Comments match too, with empty groups, so that the tags inside them are passed over.
 _TAG = re.compile(
     r"<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->|<(/?)(srcset|refset|tstset|doc|seg)(\s[^<>]*)?>", re.I
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/]+))""")
+# A CDATA section or an entity. `html.unescape` alone would also change text such as "&copy=1".
 _ESCAPE = re.compile(
     r"<!\[CDATA\[([^\]]*+(?:\](?!\]>)[^\]]*+)*+)\]\]>|&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x\w{1,6});"
 )

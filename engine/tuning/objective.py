@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import InputError
 from ..files import block_of
 from ..ragged import Ragged
-from ..strings import LF, MISSING
+from ..strings import MISSING, lines_in
 from ..threads import thread_count
 from . import bleu, chrf, error_rates, nist, ter
 from .tokens import Batch, Numbering, characters, words_13a
@@ -133,9 +133,3 @@ class Objective:
         position, batch = job
         weights = [self._bits[position:]] if self.name == "nist" else []
         return self._metric.statistics(batch, *weights).astype(np.float32)
-
-
-def lines_in(block: bytes) -> Ragged:
-    """The bytes of each line, with its LF."""
-    text = np.frombuffer(block, np.uint8)
-    return Ragged(text, np.append(0, np.flatnonzero(text == LF) + 1))

@@ -7,7 +7,8 @@ import numpy as np
 from ..errors import InputError
 from ..jit import inline, kernel, lean_kernel
 from ..ragged import Ragged
-from .objective import Objective, lines_in
+from ..strings import lines_in
+from .objective import Objective
 from .tokens import copy, span
 
 
