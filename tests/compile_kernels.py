@@ -1,6 +1,7 @@
 """Compiles every launch of the GPU back end without a GPU, and prints each one's resources as JSON.
 
-Run as `python tests/compile_kernels.py 90`. It needs a process of its own, without Triton's interpreter.
+Run as `python tests/compile_kernels.py 90`, or with `90 cslm` for the CSLM's kernels in place of the search's.
+It needs a process of its own, without Triton's interpreter.
 """
 
 import json
@@ -10,10 +11,12 @@ import sys
 import tempfile
 
 import triton
+from plain_cslm import random_network, random_queries
 from random_models import random_model
 from triton.backends.compiler import GPUTarget
 
 from phrasebeam.kernels.gpu.backend import GpuBackend
+from phrasebeam.kernels.gpu.cslm import TILINGS, GpuNetwork
 from phrasebeam.kernels.interface import Beam
 from phrasebeam.kernels.scoring import scoring_of
 from phrasebeam.ragged import Ragged
@@ -40,12 +43,13 @@ def resources(kernel):
         report = subprocess.check_output(
             [triton.knobs.nvidia.cuobjdump.path, "-res-usage", file.name], text=True
         )
-    return {"name": kernel.name} | {
+    products = sorted(set(re.findall(r"\b(wgmma|mma)\.", kernel.asm["ptx"])))
+    return {"name": kernel.name, "shared": kernel.metadata.shared, "products": products} | {
         key: int(size) for key, size in re.findall(r"(REG|STACK|LOCAL):(\d+)", report)
     }
 
 
-def main(capability):
+def main(capability, launch):
     triton.runtime.driver.set_active(AbsentGpu(capability))
     compiled, run = {}, triton.JITFunction.run
 
@@ -54,6 +58,11 @@ def main(capability):
         compiled[kernel.hash] = kernel
 
     triton.JITFunction.run = compile_only
+    launch()
+    print(json.dumps([resources(kernel) for kernel in compiled.values()]))
+
+
+def launch_search():
     usual = random_model(0, longest=7, options=25, lms=1, reordering=True, distortion_limit=6, table_limit=20)
     widest = random_model(
         0, longest=2, options=2, lms=3, reordering=False, distortion_limit=63, table_limit=0
@@ -67,8 +76,13 @@ def main(capability):
         (least, Beam(1, 4), False),
     ]:
         GpuBackend(model.model, "cpu").search(sentences, scoring_of(model.model), beam, keep_losers)
-    print(json.dumps([resources(kernel) for kernel in compiled.values()]))
+
+
+def launch_cslm():
+    for size in TILINGS:
+        network = random_network(0, rows=10, context=6, size=size, units=500, words=8192)
+        GpuNetwork(network, "cpu").score(random_queries(0, network, 5, 5))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), launch_cslm if sys.argv[2:] == ["cslm"] else launch_search)

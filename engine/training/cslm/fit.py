@@ -3,9 +3,9 @@
 import logging
 import math
 import pickle
-import time
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,12 +93,12 @@ class _Fit:
             self._resume(checkpoint)
         course = self._course
         batches = self._task.examples.batches(self._batch, (*self._seed, 1), course.steps)
-        started = time.perf_counter() - course.seconds
+        started = perf_counter() - course.seconds
         while course.done < 1 and course.rounds_since_best < PATIENCE:
             goal = (math.floor(course.done * ROUNDS) + 1) / ROUNDS
             while course.done < goal:
                 self._step(next(batches))
-                course.seconds = time.perf_counter() - started
+                course.seconds = perf_counter() - started
                 course.done = min(max(course.examples / self._budget, course.seconds / self._seconds), 1)
                 if share:
                     share(course.done)
