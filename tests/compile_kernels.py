@@ -1,6 +1,6 @@
 """Compiles every launch of the GPU back end without a GPU, and prints each one's resources as JSON.
 
-Run as `python tests/compile_kernels.py 90`, or with `90 cslm` for the CSLM's kernels in place of the search's.
+Run as `python tests/compile_kernels.py 90` for the search's kernels, or with `90 cslm` for the CSLM's.
 It needs a process of its own, without Triton's interpreter.
 """
 

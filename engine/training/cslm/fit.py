@@ -28,6 +28,8 @@ WARM_UP = 0.02
 LEAST_STEPS = 100
 """A corpus too small for so many batches gets smaller ones."""
 BETAS = (0.9, 0.99)
+LAYER_PACE = 1.0
+"""The layers learn at this share of the word vectors' rate."""
 
 log = logging.getLogger(__name__)
 
@@ -76,10 +78,11 @@ class _Fit:
         self._task, self._seed, self._course = task, seed, _Course()
         self._learner = Learner(task.lexicon, size, settings, np.random.default_rng(seed), task.device)
         self._best = self._learner.network()
-        parameters = list(self._learner.parameters())
+        learner = self._learner
         groups = [
-            {"params": [each for each in parameters if each.ndim == 2]},
-            {"params": [each for each in parameters if each.ndim == 1], "weight_decay": 0.0},
+            {"params": [learner.piece_vectors], "pace": 1.0},
+            {"params": [learner.hidden, learner.output], "pace": LAYER_PACE},
+            {"params": [learner.hidden_bias, learner.word_bias], "pace": LAYER_PACE, "weight_decay": 0.0},
         ]
         self._optimizer = torch.optim.AdamW(
             groups, betas=BETAS, weight_decay=settings.weight_decay, fused=True
@@ -114,7 +117,7 @@ class _Fit:
         course = self._course
         rate = min((course.done + len(windows) / self._budget) / WARM_UP, 1) * (1 - course.done)
         for group in self._optimizer.param_groups:
-            group["lr"] = self._task.settings.learning_rate * rate
+            group["lr"] = self._task.settings.learning_rate * rate * group["pace"]
         self._learner.sampled_loss(windows, np.random.default_rng([*self._seed, 2, course.steps])).backward()
         self._optimizer.step()
         self._optimizer.zero_grad()
