@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -15,8 +16,12 @@ from .cn import network_ends, parse_cn
 from .lattice_graphs import Graphs
 from .lattices import Lattices
 from .plf import parse_plf
+from .slf import parse_slf
+from .slf_fields import LatticeEnds, holds_lattice
+from .slf_scores import Scales
 
 Format = Literal["plf", "cn", "slf"]
+FORMATS: tuple[Format, ...] = get_args(Format)
 
 MAX_LATTICE_BYTES = 64 << 20
 BATCH_BYTES = 1 << 20
@@ -79,7 +84,7 @@ def lattice_batches(blocks: Iterable[bytes], format: Format, size: int) -> Itera
             raise InputError(
                 f"the lattice is larger than {limit}; make one for each utterance", line=lines + 1
             )
-    if pending:
+    if pending and (format != "slf" or holds_lattice(bytes(pending))):
         yield cut([0, len(pending)])
 
 
@@ -96,13 +101,26 @@ def parse_lattices(
 
     Weights are probabilities, or natural logs with `log_weights`. Every arc must have `score_count` of them:
     by default one in a confusion network, and in PLF as many as the batch's first arc.
+    SLF gives one score, made by the header's scales, such that a path's product is its probability.
     """
     return parse_graphs(batch, format, log_weights=log_weights, score_count=score_count).lattices()
 
 
 def parse_graphs(
-    batch: LatticeBatch, format: Format, *, log_weights: bool = False, score_count: int | None = None
+    batch: LatticeBatch,
+    format: Format,
+    *,
+    log_weights: bool = False,
+    score_count: int | None = None,
+    scales: Scales | None = None,
 ) -> Graphs:
+    """`parse_lattices`, with the times that SLF gives."""
+    if format not in FORMATS:
+        raise InputError(f"the lattice formats are {', '.join(FORMATS)}, not {format!r}")
+    if format == "slf":
+        if (score_count or 1) != 1:
+            raise InputError(f"SLF gives one score for each arc, not {score_count}; use PLF")
+        return _parse_each_slf(batch, scales or Scales())
     try:
         if format == "cn":
             return parse_cn(batch.block, batch.offsets, log_weights, score_count or 1)
@@ -123,8 +141,20 @@ def errors_in(path: str | Path | None) -> Iterator[None]:
         raise InputError(error.message, name, error.line) from None
 
 
+def _parse_each_slf(batch: LatticeBatch, scales: Scales) -> Graphs:
+    parts = [Graphs.without_arcs(0)]
+    for index, (start, end) in enumerate(pairwise(batch.offsets)):
+        try:
+            parts.append(parse_slf(batch.block[start:end], scales))
+        except InputError as error:
+            raise InputError(error.message, line=batch.line_of(index) + (error.line or 1) - 1) from None
+    return Graphs.concatenate(parts)
+
+
 def _end_finder(format: Format) -> Callable[[bytes], Iterator[int]]:
     """A function that gives the places in each next block at which lattices end."""
     if format == "cn":
         return network_ends
+    if format == "slf":
+        return LatticeEnds()
     return lambda block: (line.end() for line in re.finditer(b"\n", block))

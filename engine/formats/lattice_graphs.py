@@ -1,5 +1,6 @@
 """Lattices as lists of arcs, the form in which they are easy to change."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ..jit import lean_kernel
 from ..ragged import Ragged, offsets_of
 from ..strings import StringTable
-from .lattices import Lattices
+from .lattices import Lattices, add_words
 from .phrase_pairs import LOG_FLOOR
 
 
@@ -30,6 +31,13 @@ class Graphs(NamedTuple):
     vocabulary: StringTable
 
     @staticmethod
+    def without_arcs(count: int) -> "Graphs":
+        nowhere, words, scores = np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros((0, 1))
+        return Graphs(
+            np.arange(count + 1), np.zeros(count), nowhere, nowhere, words, scores, StringTable.of([""])
+        )
+
+    @staticmethod
     def of(lattices: Lattices) -> "Graphs":
         offsets = lattices.offsets + np.arange(lattices.count + 1)
         nodes = np.delete(np.arange(offsets[-1]), offsets[1:] - 1)
@@ -42,6 +50,20 @@ class Graphs(NamedTuple):
             lattices.words.values,
             lattices.scores.astype(np.float64),
             lattices.vocabulary,
+        )
+
+    @staticmethod
+    def concatenate(parts: Sequence["Graphs"]) -> "Graphs":
+        vocabulary = StringTable.of([""])
+        shifted = list(zip(parts, offsets_of([part.nodes for part in parts]), strict=False))
+        return Graphs(
+            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
+            np.concatenate([part.times for part in parts]),
+            np.concatenate([part.sources + shift for part, shift in shifted]),
+            np.concatenate([part.targets + shift for part, shift in shifted]),
+            np.concatenate([add_words(vocabulary, part.vocabulary)[part.words] for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            vocabulary,
         )
 
     def lattices(self) -> Lattices:
@@ -92,19 +114,30 @@ class Graphs(NamedTuple):
         """With the arcs in the order of their sources again."""
         return self.with_arcs(np.argsort(self.sources, kind="stable"))
 
+    def from_start(self, weights: np.ndarray, best: bool = False) -> np.ndarray:
+        """For each node, the log-sum, or the `best`, of the total weights of the paths that lead to it."""
+        return _path_totals(self.firsts, self.nodes, self.sources, self.targets, weights, best)
+
+    def to_end(self, weights: np.ndarray, best: bool = False) -> np.ndarray:
+        """`from_start`, for the paths from each node to the end."""
+        return _path_totals(
+            self.lasts, self.nodes, self.targets[::-1], self.sources[::-1], weights[::-1], best
+        )
+
+    def normalized(self) -> "Graphs":
+        """With one score, such that the arcs from a node add up to 1, and paths keep their proportions."""
+        weights = self.scores.sum(axis=1)
+        rest = self.to_end(weights)
+        return self._replace(scores=np.minimum(weights + rest[self.targets] - rest[self.sources], 0)[:, None])
+
     def reached(self) -> np.ndarray:
         """Whether a path leads from the start to each node."""
-        marks = np.zeros(self.nodes, np.bool_)
-        marks[self.firsts] = True
-        _spread(marks, self.sources, self.targets)
-        return marks
+        return self.from_start(np.zeros(len(self.words)), best=True) == 0
 
     def trimmed(self) -> "Graphs":
-        """Without the nodes and arcs that are on no path from start to end. Each graph must have a path."""
-        kept = np.zeros(self.nodes, np.bool_)
+        """Without the nodes and arcs that are on no path from start to end."""
+        kept = self.reached() & (self.to_end(np.zeros(len(self.words)), best=True) == 0)
         kept[self.lasts] = True
-        _spread(kept, self.targets[::-1].copy(), self.sources[::-1].copy())
-        kept &= self.reached()
         numbers = offsets_of(kept)
         graphs = self.with_arcs(kept[self.sources] & kept[self.targets])
         return graphs._replace(
@@ -115,7 +148,19 @@ class Graphs(NamedTuple):
         )
 
 
+def _path_totals(
+    origins: np.ndarray, nodes: int, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, best: bool
+) -> np.ndarray:
+    totals = np.full(nodes, -np.inf)
+    totals[origins] = 0
+    _spread(totals, sources.copy(), targets.copy(), weights.copy(), best)
+    return totals
+
+
 @lean_kernel
-def _spread(marks: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> None:
+def _spread(
+    totals: np.ndarray, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, best: bool
+) -> None:
     for arc in range(len(sources)):
-        marks[targets[arc]] |= marks[sources[arc]]
+        old, new = totals[targets[arc]], totals[sources[arc]] + weights[arc]
+        totals[targets[arc]] = max(old, new) if best else np.logaddexp(old, new)

@@ -35,11 +35,10 @@ class Lattices(NamedTuple):
     def concatenate(parts: Sequence["Lattices"]) -> "Lattices":
         """Parts that have arcs must have the same number of scores."""
         vocabulary = StringTable.of([""])
-        words = []
-        for part in parts:
-            text, offsets = part.vocabulary.strings
-            numbers = vocabulary.add(text, offsets[:-1], offsets[1:])
-            words.append(Ragged(numbers[part.words.values], part.words.offsets))
+        words = [
+            Ragged(add_words(vocabulary, part.vocabulary)[part.words.values], part.words.offsets)
+            for part in parts
+        ]
         return Lattices(
             offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
             Ragged.concatenate(words),
@@ -60,3 +59,9 @@ class Lattices(NamedTuple):
         return Lattices(
             nodes.offsets, words, self.jumps[arcs.values], self.scores[arcs.values], self.vocabulary
         )
+
+
+def add_words(vocabulary: StringTable, more: StringTable) -> np.ndarray:
+    """The number that each of `more` gets in `vocabulary`."""
+    text, offsets = more.strings
+    return vocabulary.add(text, offsets[:-1], offsets[1:])

@@ -14,7 +14,9 @@ from .lattice_words import respelled, without_empty_spelling
 from .lattices import Lattices
 from .plf_scan import Scan, scan
 
-_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|.)")
+# Python 2 prints the bytes of UTF-8, where Python 3 prints code points.
+_ESCAPED_BYTES = r"x[c-f][0-9a-f](?:\\x[89ab][0-9a-f])+"
+_ESCAPE = re.compile(rf"\\({_ESCAPED_BYTES}|x[0-9a-f]{{2}}|u(?![dD][89a-fA-F])[0-9a-fA-F]{{4}}|.)")
 _ARC = "an arc is ('word', weight, jump)"
 
 
@@ -77,6 +79,8 @@ def _unescaped(words: bytes) -> bytes:
 
 def _character(escape: re.Match[str]) -> str:
     name = escape[1]
+    if "\\x" in name:
+        return bytes.fromhex(name[1:].replace("\\x", "")).decode(errors="replace")
     if len(name) > 1:
         return chr(int(name[1:], 16)).replace("\n", " ")
     return " " if name in "nrt" else name

@@ -15,6 +15,13 @@ def decoder_input(
     score_count: int | None = None,
     preprocess: Callable[[bytes], bytes] | None = None,
 ) -> Lattices:
-    """`parse_lattices`, with the words passed through `preprocess`. Threads may call this at once."""
+    """`parse_lattices`, with the words passed through `preprocess`. Threads may call this at once.
+
+    SLF comes straight from a recogniser, so it also gets the default cleaning.
+    """
     graphs = parse_graphs(batch, format, log_weights=log_weights, score_count=score_count)
+    if format == "slf":
+        from .cleaning import Cleaning  # SciPy is slow to import
+
+        return Cleaning(preprocess=preprocess)(graphs).lattices()
     return (respelled(graphs, preprocess) if preprocess else graphs).lattices()
