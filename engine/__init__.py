@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .model.moses import import_moses as import_moses
     from .rescore import rescore_file as rescore_file
     from .search.lists import NBest as NBest
+    from .training.restorer import train_restorer as train_restorer
     from .training.second_pass import add_cslm as add_cslm
     from .training.system import train as train
     from .translator import Translator as Translator
@@ -28,6 +29,7 @@ _HOMES = {
     "rescore_file": ".rescore",
     "score": ".tuning.scoring",
     "train": ".training.system",
+    "train_restorer": ".training.restorer",
     "tune": ".tuning.loop",
 }
 __all__ = list(_HOMES)

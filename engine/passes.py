@@ -30,6 +30,8 @@ class Passes:
     decoder: Decoder
     rescorer: Rescorer | None
     pipeline: "Pipeline | None"
+    restore_before: "Passes | None" = None
+    restore_after: "Passes | None" = None
 
     def batch_bytes(self, n: int) -> int:
         """How much text to take at a time, to give `n` translations of each sentence."""
@@ -57,7 +59,8 @@ class Passes:
         return format_nbest(ids, lists.sizes, lists.block, names, lists.features, lists.scores)
 
     def _encode(self, batch: Batch, n: int) -> Encoded:
-        tokens = self.pipeline.preprocess(batch.block) if self.pipeline else batch.block
+        text = self.restore_before.best(batch) if self.restore_before else batch.block
+        tokens = self.pipeline.preprocess(text) if self.pipeline else text
         source = encode(self.decoder.model.vocabulary, tokens)
         lengths, limit = source.sentences.lengths, self.decoder.longest(n)
         for line in np.flatnonzero(lengths > limit)[:1].tolist():
@@ -66,7 +69,8 @@ class Passes:
         return source
 
     def _finish(self, tokens: bytes) -> bytes:
-        return self.pipeline.postprocess(tokens) if self.pipeline else tokens
+        text = self.pipeline.postprocess(tokens) if self.pipeline else tokens
+        return self.restore_after.best(Batch(text, 0)) if self.restore_after else text
 
     def _lists(self, source: Encoded, n: int, asked: int) -> NBest:
         finished = self._candidates(source, asked).top(asked)

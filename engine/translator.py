@@ -17,6 +17,7 @@ from .formats.sgml import format_translations, open_source
 from .kernels.devices import choose_device, open_backend
 from .model.folder import load_model
 from .model.model import Model
+from .model.restorer import load_restorer
 from .model.vocabulary import count_translations
 from .passes import Passes
 from .search.candidates import Candidates, checked_weights
@@ -39,6 +40,7 @@ class Translator:
         beam: how many hypotheses each step of the search keeps.
         tokenized: take and give the model's own tokens, with no text processing on either side.
         rescore: run the model's second pass, if it has one.
+        restore_before, restore_after: a restorer of case and punctuation for the input, or for the output.
     """
 
     def __init__(
@@ -50,6 +52,8 @@ class Translator:
         beam: int = DEFAULT_BEAM,
         tokenized: bool = False,
         rescore: bool = True,
+        restore_before: str | Path | None = None,
+        restore_after: str | Path | None = None,
     ):
         model = model if isinstance(model, Model) else load_model(model)
         self.threads, device = thread_count(threads), choose_device(device)
@@ -59,7 +63,13 @@ class Translator:
 
             pipeline = Pipeline(model.text, partial(count_translations, model))
         rescorer = Rescorer.of(model, device) if rescore and model.second_pass else None
-        self._passes = Passes(Decoder(model, open_backend(model, device), beam), rescorer, pipeline)
+        self.text = model.text if pipeline else None
+        before, after = (
+            None if path is None else Translator(load_restorer(path, self.text, side), device=device)._passes
+            for path, side in ((restore_before, "source"), (restore_after, "target"))
+        )
+        decoder = Decoder(model, open_backend(model, device), beam)
+        self._passes: Passes = Passes(decoder, rescorer, pipeline, before, after)
 
     @property
     def model(self) -> Model:
@@ -70,7 +80,9 @@ class Translator:
         model = self.model.with_weights(checked_weights(weights, len(self.model.weights)))
         old, other = self._passes, copy.copy(self)
         decoder = Decoder(model, old.decoder.backend, old.decoder.beam)
-        other._passes = Passes(decoder, old.rescorer and replace(old.rescorer, model=model), old.pipeline)
+        other._passes = replace(
+            old, decoder=decoder, rescorer=old.rescorer and replace(old.rescorer, model=model)
+        )
         return other
 
     def without_rescoring(self) -> "Translator":

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ..text.settings import Spoken
 from .options import Input, Output
 
 app = typer.Typer(
@@ -96,3 +97,32 @@ def train_truecaser(input: Input = None, output: Output = None) -> None:
 
     with open_output(output) as stream:
         stream.write(truecase.train_truecaser(read_blocks(input)))
+
+
+@app.command()
+def spoken(
+    form: Annotated[Spoken, typer.Argument(help="recognizer also drops case and punctuation.")],
+    lang: Language = "en",
+    names: Annotated[
+        Path | None, typer.Option(help="A truecase model, whose names get capitals in the recognizer form.")
+    ] = None,
+    input: Input = None,
+    output: Output = None,
+) -> None:
+    """Write numbers and abbreviations as they are spoken, in en, es or fr."""
+    from ..files import filter_file
+    from ..text.spoken.forms import spoken_form
+    from ..text.truecase import read_truecase_model
+
+    if names and form == "verbatim":
+        raise typer.BadParameter("verbatim text keeps its case, so it takes no --names")
+    filter_file(input, output, spoken_form(form, lang, read_truecase_model(names) if names else None))
+
+
+@app.command()
+def digits(lang: Language = "en", input: Input = None, output: Output = None) -> None:
+    """Turn spelled numbers into digits, in en, es or fr."""
+    from ..files import filter_file
+    from ..text.spoken.digits import DigitWriter
+
+    filter_file(input, output, DigitWriter(lang))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
+from ..text.settings import Spoken, SpokenSide
 from .options import Device, Metric, MoreReferences, Seed, Threads, Tokenized
 from .progress import progress_bar
 
@@ -22,6 +23,11 @@ def train(
     monolingual: Annotated[list[Path] | None, Option(help="More target text for the LM; repeatable.")] = None,
     tokenized: Tokenized = False,
     alignments: Annotated[Path | None, Option(help="Your own word links for the tokenised corpus.")] = None,
+    spoken: Annotated[Spoken | None, Option(help="Train on this spoken form of the text.")] = None,
+    spoken_side: Annotated[SpokenSide, Option(help="Which sides get the spoken form.")] = "source",
+    digits: Annotated[
+        bool, Option("--digits", help="Turn spelled numbers in the output into digits.")
+    ] = False,
     lm_order: Annotated[int, Option(help="The LM's order.")] = 4,
     rescore_order: Annotated[
         int | None, Option(help="Rescore n-best lists with an LM of this order, in a second pass.")
@@ -46,6 +52,9 @@ def train(
         monolingual=monolingual or [],
         tokenized=tokenized,
         alignments=alignments,
+        spoken=spoken,
+        spoken_side=spoken_side,
+        digits=digits,
         lm_order=lm_order,
         rescore_order=rescore_order,
         cslm=cslm,

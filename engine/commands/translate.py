@@ -1,6 +1,7 @@
 """`phrasebeam translate`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -22,6 +23,12 @@ def translate(
         int | None, Option(help="Write so many distinct translations, in Moses's format.")
     ] = None,
     rescore: Annotated[bool, Option(help="Run the model's second pass, if it has one.")] = True,
+    restore_before: Annotated[
+        Path | None, Option(metavar="RESTORER", help="Restore the input's case and punctuation.")
+    ] = None,
+    restore_after: Annotated[
+        Path | None, Option(metavar="RESTORER", help="Restore the output's case and punctuation.")
+    ] = None,
     device: Device = "auto",
     threads: Threads = None,
 ) -> None:
@@ -29,7 +36,14 @@ def translate(
     from ..translator import Translator
 
     translator = Translator(
-        model, device=device, threads=threads, beam=beam, tokenized=tokenized, rescore=rescore
+        model,
+        device=device,
+        threads=threads,
+        beam=beam,
+        tokenized=tokenized,
+        rescore=rescore,
+        restore_before=restore_before,
+        restore_after=restore_after,
     )
     # A bar would run through lines that are typed or shown on the same terminal.
     on_terminal = (input is None and sys.stdin.isatty()) or (output is None and sys.stdout.isatty())

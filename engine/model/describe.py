@@ -58,6 +58,10 @@ def _text_facts(text: TextSettings | None) -> list[tuple[str, str]]:
         "truecase": text.truecase is not None and not text.lowercase,
         "split hyphens": text.split_hyphens,
     }
+    if text.restorer:
+        steps = {"restore case and punctuation": True}
+    steps = {f"{text.spoken_source} source": bool(text.spoken_source)} | steps
+    steps |= {f"{text.spoken_target} target": bool(text.spoken_target), "digits in the output": text.digits}
     pipeline = ", ".join(step for step, used in steps.items() if used)
     return [("Languages", f"{text.source_lang} to {text.target_lang}"), ("Text pipeline", pipeline)]
 

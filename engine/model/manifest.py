@@ -4,14 +4,14 @@ import logging
 import tomllib
 from collections import Counter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 import tomli_w
 
 from ..errors import InputError
 from ..files import open_output, read_block
-from ..text.settings import TextSettings
+from ..text.settings import Spoken, TextSettings
 from .features import Feature, Kind
 from .model import MAX_DISTORTION, Model
 from .phrases import ORIENTATIONS
@@ -31,6 +31,8 @@ _TEXT_FIELDS = {
     **dict.fromkeys(("source_lang", "target_lang"), str),
     **dict.fromkeys(("normalize", "escape", "lowercase", "split_hyphens"), bool),
 }
+_SPEECH_FIELDS = {"spoken_source": str, "spoken_target": str, "digits": bool, "restorer": bool}
+"""Written only where they are set."""
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +59,7 @@ def write_manifest(
     if model.text:
         document["text"] = {name: getattr(model.text, name) for name in _TEXT_FIELDS}
         document["text"]["truecase"] = model.text.truecase is not None
+        document["text"] |= {name: value for name in _SPEECH_FIELDS if (value := getattr(model.text, name))}
     document["search"] = {
         "table_limit": int(model.table_limit),
         "distortion_limit": int(model.distortion_limit),
@@ -177,7 +180,11 @@ def _weights(table: TomlTable, features: tuple[Feature, ...]) -> dict[str, Any]:
 
 
 def _text(table: TomlTable) -> tuple[TextSettings, bool]:
-    text = TextSettings(**{name: table.take(name, kind) for name, kind in _TEXT_FIELDS.items()})
+    fields = _TEXT_FIELDS | {name: kind for name, kind in _SPEECH_FIELDS.items() if name in table.values}
+    text = TextSettings(**{name: table.take(name, kind) for name, kind in fields.items()})
+    for name in ("spoken_source", "spoken_target"):
+        if getattr(text, name) not in (None, *get_args(Spoken)):
+            raise table.error(name, f"must be one of {', '.join(get_args(Spoken))}, or be left out")
     for name in ("source_lang", "target_lang"):
         if not getattr(text, name).strip():
             raise table.error(name, 'must name a language, such as "fr"')

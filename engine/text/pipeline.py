@@ -1,47 +1,89 @@
-"""All that a model does to text before and after the search."""
+"""All that a model does to text before and after the search. Steps for speech are imported on demand."""
 
 from collections.abc import Callable
 
 from .casing import detruecaser, lowercaser
 from .detokenize import Detokenizer
 from .hyphens import hyphen_splitter
+from .rules import escape_text
 from .settings import TextSettings
+from .steps import Step, chained
 from .tokenize import Tokenizer
 from .truecase import truecaser
 
+Translations = Callable[[str], int | None]
+"""How many a token has in the model, or None if the model has never seen it."""
+
 
 class Pipeline:
-    """Maps blocks to blocks, line for line. Threads may share one.
+    """Maps blocks to blocks, line for line. Threads may share one."""
 
-    `translations` says how many a token has in the model, or None if the model has never seen it.
-    """
-
-    def __init__(self, settings: TextSettings, translations: Callable[[str], int | None] = lambda token: 1):
-        def translatable(token: str) -> bool:
-            return bool(translations(token))
-
-        tokenize = Tokenizer(settings.source_lang, normalize=settings.normalize, escape=settings.escape)
-        self._inward: list[Callable[[bytes], bytes]] = [tokenize]
-        self._outward: list[Callable[[bytes], bytes]] = [Detokenizer(settings.target_lang)]
-        if settings.lowercase:
-            self._inward.append(
-                lowercaser(lambda token: not token.isalpha() or translations(token) is not None)
-            )
-        elif settings.truecase is not None:
-            self._inward.append(truecaser(settings.truecase))
-        if settings.lowercase or settings.truecase is not None:
-            self._outward.insert(0, detruecaser())
-        if settings.split_hyphens:
-            self._inward.append(hyphen_splitter(translatable, translatable))
+    def __init__(self, settings: TextSettings, translations: Translations = lambda token: 1):
+        self._inward = chained(*_inward(settings, translations))
+        self._outward = chained(*_outward(settings), *_digits(settings))
 
     def preprocess(self, block: bytes) -> bytes:
         """Raw source text to the model's tokens, with spaces between."""
-        for step in self._inward:
-            block = step(block)
-        return block
+        return self._inward(block)
 
     def postprocess(self, block: bytes) -> bytes:
         """The model's target tokens to raw text."""
-        for step in self._outward:
-            block = step(block)
-        return block
+        return self._outward(block)
+
+
+def like_output(settings: TextSettings) -> Step:
+    """Gives references the form of the model's output, but for the capitals of recogniser-like names."""
+    if settings.restorer:
+        from .marks import marked_words, restored_text
+
+        return chained(marked_words(), restored_text(settings.target_lang), *_digits(settings))
+    from .spoken.forms import spoken_form
+
+    return chained(spoken_form(settings.spoken_target, settings.target_lang), *_digits(settings))
+
+
+def _inward(settings: TextSettings, translations: Translations) -> list[Step]:
+    def translatable(token: str) -> bool:
+        return bool(translations(token))
+
+    def is_word(token: str) -> bool:
+        return not token.isalpha() or translations(token) is not None
+
+    if settings.restorer:
+        from .marks import bare_words
+
+        return [bare_words(lambda token: translatable(escape_text(token)))]
+    steps: list[Step] = []
+    if settings.spoken_source:
+        from .spoken.forms import recognizer_tokens, verbatim
+
+        steps.append(verbatim(settings.source_lang))
+        if settings.spoken_source == "recognizer":
+            names = None if settings.lowercase else settings.truecase
+            return [*steps, recognizer_tokens(settings.source_lang, names, settings.escape, is_word)]
+    steps.append(Tokenizer(settings.source_lang, normalize=settings.normalize, escape=settings.escape))
+    if settings.lowercase:
+        steps.append(lowercaser(is_word))
+    elif settings.truecase is not None:
+        steps.append(truecaser(settings.truecase))
+    if settings.split_hyphens:
+        steps.append(hyphen_splitter(translatable, translatable))
+    return steps
+
+
+def _outward(settings: TextSettings) -> list[Step]:
+    if settings.restorer:
+        from .marks import restored_text
+
+        return [restored_text(settings.target_lang)]
+    recased = settings.lowercase or settings.truecase is not None
+    capitals = [detruecaser()] if recased and settings.spoken_target != "recognizer" else []
+    return [*capitals, Detokenizer(settings.target_lang)]
+
+
+def _digits(settings: TextSettings) -> list[Step]:
+    if not settings.digits:
+        return []
+    from .spoken.digits import DigitWriter
+
+    return [DigitWriter(settings.target_lang)]

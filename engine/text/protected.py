@@ -11,14 +11,15 @@ _IN_URL = rf"""[^\s<>"«»“”(){JOINER}]"""
 _URL_END = rf"(?:{_IN_URL}|\({_IN_URL}*\))+(?<![.,;:!?'\]}}…])"
 # The bounds keep a search through one huge chunk linear.
 _HOST = r"[A-Za-z0-9][A-Za-z0-9.-]{1,63}"
-_WORDS = [
+_ADDRESSES = [
     rf"(?:[A-Za-z]{{2,16}}://|(?i:www)\.){_URL_END}",
     r"(?:mailto:)?\w[\w.%+-]{0,63}@[\w-]+(?:\.[\w-]+)+",
     rf"{_HOST}\.(?:[a-z]{{2,6}}/(?:{_URL_END})?|(?:com|org|net|edu|gov)\b)",
-    r"\w++(?:&\w++(?!;))+",  # R&D
 ]
+_WORDS = [*_ADDRESSES, r"\w++(?:&\w++(?!;))+"]  # R&D
 TAG = r"</?[A-Za-z][\w:.-]*/?>"
-_MARKUP = [TAG, r"&#?\w+;", r"\|+", rf"(?:(?!{TAG})<)+", r">+", r"(?<=\w)\[", r"\](?=\w)"]
+_ENTITY = r"&#?\w+;"
+_MARKUP = [TAG, _ENTITY, r"\|+", rf"(?:(?!{TAG})<)+", r">+", r"(?<=\w)\[", r"\](?=\w)"]
 _EMOJI = [
     r"\p{Regional_Indicator}{2}",
     r"[\p{So}\p{Emoji}](?:[\ufe0e\ufe0f\u20e3\p{Emoji_Modifier}\U000e0020-\U000e007f]|\u200d\p{Emoji})+",
@@ -27,6 +28,8 @@ _EMOJI = [
 PROTECTED = regex.compile(
     rf"\b(?P<word>{'|'.join(_WORDS)})|(?P<markup>{'|'.join(_MARKUP)})|(?P<emoji>{'|'.join(_EMOJI)})"
 )
+UNSPOKEN = rf"\b(?:{'|'.join(_ADDRESSES)})|{TAG}|{_ENTITY}"
+"""What spoken forms leave as it is."""
 
 # NFC turns the ohm sign into omega, so clean text never holds it; and the rules take it for a capital.
 STAND_IN = "\u2126"

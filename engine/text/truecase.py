@@ -32,12 +32,15 @@ def read_truecase_model(path: str | Path) -> bytes:
     return model
 
 
+def usual_spellings(model: bytes) -> dict[str, str]:
+    """By the word in lower case, without escapes."""
+    first_words = _FIRST_WORD.findall("\n" + unescape_text(model.decode()))
+    return dict(zip(map(str.lower, first_words), first_words, strict=True))
+
+
 def truecaser(model: bytes) -> Recaser:
     """Gives a word its usual spelling where it starts a sentence, or where the model lacks its own."""
-    text = unescape_text(model.decode())
-    known = frozenset(text.split()[::2])
-    first_words = _FIRST_WORD.findall("\n" + text)
-    usual = dict(zip(map(str.lower, first_words), first_words, strict=True))
+    known, usual = frozenset(unescape_text(model.decode()).split()[::2]), usual_spellings(model)
 
     def spell(token: str) -> tuple[str, str]:
         best = usual.get(token.lower(), token)

@@ -17,8 +17,10 @@ SHARE = 0.1
 log = logging.getLogger(__name__)
 
 
-def hold_out(prepared: Prepared, seed: int) -> np.ndarray:
-    """The ascending numbers of some kept pairs; none if the corpus is too small to spare enough."""
+def hold_out(prepared: Prepared, seed: int | None) -> np.ndarray:
+    """The ascending numbers of some kept pairs; none without a seed, or if the corpus cannot spare enough."""
+    if seed is None:
+        return np.zeros(0, np.int64)
     count = min(int(SHARE * len(prepared.kept)), MOST_PAIRS)
     if count < FEWEST_PAIRS:
         log.info("There is no dev set, and the corpus is too small to spare one: the weights stay untuned.")

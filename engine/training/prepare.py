@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..files import open_output, require_apart
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable
 from ..text.hyphens import hyphen_splitter
-from ..text.settings import TextSettings
+from ..text.settings import Spoken, SpokenSide, TextSettings
 from ..text.tokenize import Tokenizer
 from ..text.truecase import train_truecaser, truecaser
 from ..threads import ordered_map, thread_count
@@ -44,6 +44,28 @@ class Prepared(NamedTuple):
     text: TextSettings | None
 
 
+def spoken_settings(
+    text: TextSettings | None, spoken: Spoken | None, side: SpokenSide, digits: bool, tokenized: bool
+) -> TextSettings | None:
+    """`text` with these options of training, checked before any long work."""
+    if spoken not in (None, *get_args(Spoken)):
+        raise InputError(f"there is no spoken form {spoken!r}; choose from {', '.join(get_args(Spoken))}")
+    if side not in get_args(SpokenSide):
+        raise InputError(f"the spoken side must be {' or '.join(get_args(SpokenSide))}, not {side!r}")
+    if side == "both" and not spoken:
+        raise InputError("--spoken-side needs --spoken, which says the form")
+    if not (spoken or digits):
+        return text
+    if tokenized or not text:
+        raise InputError("--spoken and --digits work on raw text; leave out --tokenized")
+    from ..text.spoken.languages import language_named
+
+    target = spoken if side == "both" else None
+    for lang in [text.source_lang] * bool(spoken) + [text.target_lang] * bool(target or digits):
+        language_named(lang)
+    return replace(text, spoken_source=spoken, spoken_target=target, digits=digits)
+
+
 def prepare(
     source: list[bytes],
     target: list[bytes],
@@ -62,9 +84,9 @@ def prepare(
     if text and tokenized:
         text = replace(text, truecase=train_truecaser(source) or None)
     elif text:
-        sides[0], cases = _tokens(sides[0], Tokenizer(text.source_lang, normalize=True), threads)
-        sides[1], _ = _tokens(sides[1], Tokenizer(text.target_lang, normalize=True), threads)
-        text = replace(text, truecase=cases, split_hyphens=True)
+        sides[0], cases = _tokens(sides[0], text.source_lang, text.spoken_source, threads)
+        sides[1], _ = _tokens(sides[1], text.target_lang, text.spoken_target, threads)
+        text = replace(text, truecase=cases, split_hyphens=text.spoken_source != "recognizer")
 
     words = StringTable.of([""])
     sources, targets = (number_words(blocks, words) for blocks in sides)
@@ -100,9 +122,17 @@ def prepare_files(
     return prepared.dropped
 
 
-def _tokens(blocks: list[bytes], tokenize: Tokenizer, threads: int) -> tuple[list[bytes], bytes]:
+def _tokens(blocks: list[bytes], lang: str, spoken: Spoken | None, threads: int) -> tuple[list[bytes], bytes]:
     """One language's text as a model sees it, and its truecase model."""
-    blocks = list(ordered_map(tokenize, blocks, threads))
+    if spoken:
+        from ..text.spoken.forms import recognizer_tokens, verbatim
+
+        blocks = list(ordered_map(verbatim(lang), blocks, threads))
+    tokens = ordered_map(Tokenizer(lang, normalize=True), blocks, threads)
+    if spoken == "recognizer":
+        cases = train_truecaser(tokens)  # Only punctuation shows which capitals start sentences.
+        return list(ordered_map(recognizer_tokens(lang, cases), blocks, threads)), cases
+    blocks = list(tokens)
     cases = train_truecaser(blocks)
     blocks = list(ordered_map(truecaser(cases), blocks, threads))
     count = _counter(blocks)

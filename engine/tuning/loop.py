@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..files import block_of
+from ..files import block_of, lines_of
 from ..model.folder import save_second_weights, save_weights
 from ..model.report import update_report
 from ..translator import Translator
@@ -17,7 +17,7 @@ from .condor import condor
 from .devset import read_dev
 from .line_search import pool_score
 from .mert import mert
-from .objective import Objective, References, metric_named
+from .objective import Objective, References, metric_named, reference_sets
 from .pool import Pool
 
 NBEST = 100
@@ -73,7 +73,7 @@ def tune_weights(
     """Search from the first pass's weights for those whose translations score best. Nothing is stored."""
     _check_settings(optimizer, seed)
     translator = translator.without_rescoring()
-    objective = Objective(references, metric)
+    objective = _objective(translator, references, metric)
     pool, threads = Pool(objective), translator.threads
     iterations: list[Iteration] = []
     started, record, stale = time.perf_counter(), -np.inf, 0
@@ -118,7 +118,7 @@ def tune_second_pass(
 ) -> Tuning:
     """Like `tune_weights`, for the second pass. Its weights do not change its lists, so it decodes once."""
     _check_settings(optimizer, seed)
-    pool, started = Pool(Objective(references, metric)), time.perf_counter()
+    pool, started = Pool(_objective(translator, references, metric)), time.perf_counter()
     log.info("Decoding and rescoring the dev set...")
     lists = translator.candidates(sources)
     pool.add(lists, translator.threads)
@@ -180,6 +180,18 @@ def tune(
         update_report(model, {"tune_second_pass": tuning.facts()})
         save_second_weights(model, translator.model.with_second_weights(np.array(tuning.best.weights)))
     return tuning
+
+
+def _objective(translator: Translator, references: References, metric: str) -> Objective:
+    """Where the model's output has a form of its own, the references get it too."""
+    text = translator.text
+    if not text or not (text.spoken_target or text.restorer):
+        return Objective(references, metric)
+    from ..text.pipeline import like_output
+
+    convert = like_output(text)
+    sets = [lines_of(convert(block_of(lines))) for lines in reference_sets(references)]
+    return Objective(sets, metric, lowercase=text.spoken_target == "recognizer" or None)
 
 
 def _check_settings(optimizer: str, seed: int) -> None:

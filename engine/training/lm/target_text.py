@@ -12,6 +12,7 @@ from ...model.ngram_score import score_words
 from ...ragged import Ragged
 from ...strings import MISSING
 from ...text.settings import TextSettings
+from ...text.steps import chained
 
 
 def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[bytes], bytes]:
@@ -20,9 +21,20 @@ def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[byt
         return bytes
     from ...text.pipeline import Pipeline  # sacremoses is slow to import.
 
+    if settings.restorer:
+        from ...text.marks import marked_words
+        from ...text.truecase import truecaser
+
+        return chained(marked_words(), truecaser(_truecase_model(lm)))
     recased = settings.lowercase or settings.truecase is not None
     truecase = _truecase_model(lm) if recased else None
-    target = replace(settings, source_lang=settings.target_lang, lowercase=False, truecase=truecase)
+    target = replace(
+        settings,
+        source_lang=settings.target_lang,
+        spoken_source=settings.spoken_target,
+        lowercase=False,
+        truecase=truecase,
+    )
     return Pipeline(target, lambda token: int(lm.words.number_of(token) != MISSING)).preprocess
 
 

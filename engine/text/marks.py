@@ -1,0 +1,87 @@
+"""The tokens of a restorer: words as they stand between spaces, and the punctuation marks after them.
+
+A word is never cut, and a mark never holds a letter, so restoring can change nothing but marks and case.
+"""
+
+import re
+from collections.abc import Callable
+
+import regex
+
+from .casing import detruecaser, lowercaser
+from .chunks import each_chunk
+from .protected import JOINER
+from .rules import escape_text, language_code, unescape
+from .steps import Step, chained
+
+END = "."
+"""It ends each source line, so that a line can get its last mark whatever its last word."""
+NO_MARK = JOINER
+COLON = JOINER + ":"
+"""Spelt apart from Moses's colon, after which a sentence would start."""
+MARKS = (",", ".", "?", "!", ";", COLON, NO_MARK)
+
+_QUOTES = f'"“”„«»{JOINER}'
+_OPENERS, _CLOSERS = _QUOTES + "¿¡…", _QUOTES + "¿¡…,.;:?!"
+_KEEPS_STOP = regex.compile(r"(?:^|\P{L})\p{L}\.\p{L}$")
+_KEEPS_SEMICOLON = re.compile(r"&#?\w{1,30}$")
+_MARK = "|".join(map(re.escape, MARKS)).encode()
+_MARK_BEFORE_MARK = re.compile(rb"(?:^| )(?:%b)(?= (?:%b)(?: |$))" % (_MARK, _MARK), re.MULTILINE)
+_FIRST_MARK = re.compile(rb"^(?:%b)(?: |$)" % _MARK, re.MULTILINE)
+_UNMARKED_END = re.compile(
+    rb"(?<=[^\n])%b\n" % b"".join(rb"(?<! %b)" % re.escape(mark).encode() for mark in MARKS)
+)
+_SPANISH_CLAUSE = re.compile(r"(?:^|(?<= [.?!] ))((?:(?! [.?!](?: |$)).)++ ([?!]))", re.MULTILINE)
+
+
+def marked_words() -> Step:
+    """Raw text as a restorer's target tokens: at most one mark after each word, and one after the last."""
+
+    def tidy(block: bytes) -> bytes:
+        block = _FIRST_MARK.sub(b"", _MARK_BEFORE_MARK.sub(b"", block))
+        return _UNMARKED_END.sub(f" {NO_MARK}\n".encode(), block)
+
+    return chained(each_chunk(lambda chunk: " ".join(filter(None, _word_and_mark(chunk)))), tidy)
+
+
+def bare_words(is_word: Callable[[str], bool]) -> Step:
+    """Raw text as a restorer's source tokens."""
+
+    def add_ends(block: bytes) -> bytes:
+        return re.sub(rb"\n(?<=[^\n]\n)", f" {END}\n".encode(), block)
+
+    return chained(each_chunk(lambda chunk: _word_and_mark(chunk)[0]), lowercaser(is_word), add_ends)
+
+
+def restored_text(lang: str) -> Step:
+    """A restorer's target tokens as raw text."""
+    code = language_code(lang)
+    close = re.compile(f" ([{',.' if code == 'fr' else ',.;:?!'}])(?=[ \n])")
+
+    def attach(block: bytes) -> bytes:
+        text = block.decode().replace(COLON + " ", ": ").replace(COLON + "\n", ":\n")
+        text = text.replace(f" {NO_MARK}", "")
+        if code == "es":
+            text = _SPANISH_CLAUSE.sub(lambda clause: "¡¿"[clause[2] == "?"] + clause[1], text)
+        return close.sub(r"\1", text).encode()
+
+    return chained(detruecaser(), attach, unescape)
+
+
+def _word_and_mark(chunk: str) -> tuple[str, str]:
+    """Either may be empty. Quotes are dropped, and a dash on its own counts as a comma."""
+    whole = chunk.lstrip(_OPENERS)
+    word = whole.rstrip(_CLOSERS)
+    after = whole[len(word) :]
+    if not word.strip("-–—"):
+        return "", _mark(after) or "," * (len(word) > 0)
+    if (after[:1] == "." and _KEEPS_STOP.search(word)) or (
+        after[:1] == ";" and _KEEPS_SEMICOLON.search(word)
+    ):
+        word, after = word + after[0], after[1:]
+    return escape_text(word), _mark(after)
+
+
+def _mark(punctuation: str) -> str:
+    marks = punctuation.replace("…", ".")
+    return next((mark for mark in ("?", "!", ",", ";", COLON, ".") if mark[-1] in marks), "")
