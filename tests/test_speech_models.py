@@ -16,6 +16,7 @@ DEMO = ROOT / "models" / "demo"
 CORPUS, DEV = (DEMO / "train.es", DEMO / "train.en"), [DEMO / "dev.es", DEMO / "dev.en"]
 LANGUAGES = {"source_lang": "es", "target_lang": "en", "threads": 1}
 PUNCTUATION = ',.;:?!¿¡"…'
+ODD_WORDS = "the I is Zork 3 ß 's l' $ % <s> &amp; | [ a.b 😀"
 
 
 def lines(name):
@@ -51,6 +52,7 @@ def restorer(folder):
         ("en", "So -- $3.50 in the U.S., .5 &amp; <s> |||", "So, $3.50 in the U.S., .5 &amp; <s> |||"),
         ("es", "Hola. ¿Son 3.5, no? ¡Sí!", "Hola. ¿Son 3.5, no? ¡Sí!"),
         ("fr", "Il dit : « oui ; l'eau ? »", "Il dit : oui ; l'eau ?"),
+        ("en", ", ; so , . yes", "So. Yes"),
         ("en", " ... ", ""),
     ],
 )
@@ -67,35 +69,7 @@ def test_most_unseen_sentences_are_restored_exactly(folder, lang):
 
 
 @settings(max_examples=200)
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                *PUNCTUATION,
-                *[
-                    "the",
-                    "I",
-                    "is",
-                    "Zork",
-                    "3",
-                    "ß",
-                    "'s",
-                    "l'",
-                    "$",
-                    "%",
-                    "<s>",
-                    "&amp;",
-                    "|",
-                    "[",
-                    "a.b",
-                    "😀",
-                ],
-                *" " * 15,
-            ]
-        ),
-        max_size=20,
-    ).map("".join)
-)
+@given(st.lists(st.sampled_from([*PUNCTUATION, *ODD_WORDS.split(), *" " * 15]), max_size=20).map("".join))
 def test_no_word_is_changed_dropped_or_added(restorer, line):
     for restored in lines_of(restorer.nbest([line], 5).block):
         assert words(restored) == words(line)

@@ -65,6 +65,9 @@ def test_blocks_normalise_as_lines(lang, lines):
 
 @given(st.sampled_from(["en", "fr", "de", "ko"]), st.lists(st.lists(TOKENS, max_size=12), max_size=8))
 def test_detokenising(lang, lines):
+    # Moses closes the gap at an apostrophe only in its own language; we do it in all.
+    foreign = {"en": ["l'"], "fr": ["'s", "'tis"]}.get(lang, ["l'", "'s", "'tis"])
+    lines = [[token for token in line if token not in foreign] for line in lines]
     expected = list(map(MosesDetokenizer(lang).detokenize, lines))
     assert lines_of(detokenizer(lang)(block_of(map(" ".join, lines)))) == expected
 

@@ -26,10 +26,10 @@ _OPENERS, _CLOSERS = _QUOTES + "¿¡…", _QUOTES + "¿¡…,.;:?!"
 _KEEPS_STOP = regex.compile(r"(?:^|\P{L})\p{L}\.\p{L}$")
 _KEEPS_SEMICOLON = re.compile(r"&#?\w{1,30}$")
 _MARK = "|".join(map(re.escape, MARKS)).encode()
-_MARK_BEFORE_MARK = re.compile(rb"(?:^| )(?:%b)(?= (?:%b)(?: |$))" % (_MARK, _MARK), re.MULTILINE)
-_FIRST_MARK = re.compile(rb"^(?:%b)(?: |$)" % _MARK, re.MULTILINE)
+_MARK_BEFORE_MARK = re.compile(rb" (?:%b)(?= (?:%b)[ \n])" % (_MARK, _MARK))
+_FIRST_MARKS = re.compile(rb"^(?:(?:%b)(?: |$))++" % _MARK, re.MULTILINE)
 _UNMARKED_END = re.compile(
-    rb"(?<=[^\n])%b\n" % b"".join(rb"(?<! %b)" % re.escape(mark).encode() for mark in MARKS)
+    rb"\n(?<=[^\n]\n)%b" % b"".join(rb"(?<! %b\n)" % re.escape(mark).encode() for mark in MARKS)
 )
 _SPANISH_CLAUSE = re.compile(r"(?:^|(?<= [.?!] ))((?:(?! [.?!](?: |$)).)++ ([?!]))", re.MULTILINE)
 
@@ -37,11 +37,11 @@ _SPANISH_CLAUSE = re.compile(r"(?:^|(?<= [.?!] ))((?:(?! [.?!](?: |$)).)++ ([?!]
 def marked_words() -> Step:
     """Raw text as a restorer's target tokens: at most one mark after each word, and one after the last."""
 
-    def tidy(block: bytes) -> bytes:
-        block = _FIRST_MARK.sub(b"", _MARK_BEFORE_MARK.sub(b"", block))
+    def mark_ends(block: bytes) -> bytes:
         return _UNMARKED_END.sub(f" {NO_MARK}\n".encode(), block)
 
-    return chained(each_chunk(lambda chunk: " ".join(filter(None, _word_and_mark(chunk)))), tidy)
+    words = each_chunk(lambda chunk: " ".join(filter(None, _word_and_mark(chunk))))
+    return chained(words, _single_marks, mark_ends)
 
 
 def bare_words(is_word: Callable[[str], bool]) -> Step:
@@ -65,7 +65,12 @@ def restored_text(lang: str) -> Step:
             text = _SPANISH_CLAUSE.sub(lambda clause: "¡¿"[clause[2] == "?"] + clause[1], text)
         return close.sub(r"\1", text).encode()
 
-    return chained(detruecaser(), attach, unescape)
+    return chained(_single_marks, detruecaser(), attach, unescape)
+
+
+def _single_marks(block: bytes) -> bytes:
+    """Keep the last of each row of marks, if a word comes before it."""
+    return _FIRST_MARKS.sub(b"", _MARK_BEFORE_MARK.sub(b"", block))
 
 
 def _word_and_mark(chunk: str) -> tuple[str, str]:

@@ -103,9 +103,7 @@ def _prepare(
     if not fit.any():
         raise InputError("there is no text to train on; give sentences with case and punctuation, one a line")
     if not any(_WRITTEN.search(block.decode()) for block in blocks):
-        raise InputError(
-            "the text has no punctuation and no capitals to learn from; give it as it was written"
-        )
+        raise InputError("the text has no punctuation or capitals to learn from; give it as it was written")
     log.info(f"Kept {fit.sum():,} of {len(fit):,} lines.")
     source, links = _stripped(words, target)
     dropped = {fault: int(lines.sum()) for fault, lines in faults.items()}

@@ -32,7 +32,7 @@ def _describe(chunk: str, language: Language) -> Description:
 
     spelled = [chunk] * 4
     if full := _look_up(word, stop, language.titles):
-        spelled = forms(full)
+        spelled = forms(full, LINE_END)
     elif full := _look_up(word, stop, language.abbreviations):
         spelled = forms(full, LINE_END) if word[0].isupper() else forms(full, LINE_END, OTHER)
     elif full := _look_up(word, stop, language.before_numbers):

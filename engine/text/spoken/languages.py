@@ -32,9 +32,9 @@ class Language(NamedTuple):
     genders: dict[str, str]
     """From a pattern for the next word to the CLDR rule set that agrees with it. The first match counts."""
     titles: dict[str, str]
-    """Abbreviations whose full stop never ends a sentence. Those listed without one may have it or not."""
+    """Abbreviations whose full stop ends no sentence inside a line. Those listed without one may have it."""
     abbreviations: dict[str, str]
-    """Likewise, those whose full stop may end one too."""
+    """Likewise, those whose full stop may end one."""
     before_numbers: dict[str, str]
     """Abbreviations only where a number follows."""
 
@@ -73,7 +73,7 @@ ENGLISH = Language(
     ),
     abbreviations=_table("etc=et cetera, jr=junior, dept=department, ltd=limited, inc.=incorporated"),
     before_numbers=_table(
-        "no.=number, jan.=january, feb.=february, aug.=august, sept.=september, oct.=october, "
+        "No.=Number, jan.=january, feb.=february, aug.=august, sept.=september, oct.=october, "
         "nov.=november, dec.=december"
     ),
 )

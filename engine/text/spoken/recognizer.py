@@ -15,7 +15,7 @@ _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*+"
 # Recognisers often give clitics and elided words on their own. Any other outer apostrophe is a quote.
 _LOOSE = {
     "en": r"(?i:'(?:s|d|m|re|ve|ll))(?![\p{L}\p{N}\p{M}'])",
-    "fr": r"(?i:[cdjlmnst]|\p{L}{0,5}qu|aujourd)'(?![\p{L}\p{N}])",
+    "fr": r"(?i:[cdjlmnst]|(?:jus|lors|pres|puis|quel|quoi)?qu|aujourd)'(?![\p{L}\p{N}])",
 }
 _PART = regex.compile("[^ ']+")
 _UNSPOKEN = regex.compile(UNSPOKEN)
@@ -29,10 +29,11 @@ _IRREGULAR = {
     "gonna": "going to",
     "wanna": "want to",
     "gotta": "got to",
-    "ok": "okay",
 }
 _FULL_FORMS = _CLITICS | _IRREGULAR
-_CONTRACTED = regex.compile(f"(?:^(?:{'|'.join(_IRREGULAR)})|{'|'.join(_CLITICS)})(?=$|')", regex.IGNORECASE)
+_CONTRACTED = regex.compile(
+    f"(?:^(?:{'|'.join(_IRREGULAR)})|{'|'.join(_CLITICS)})(?=$|'|n't)", regex.IGNORECASE
+)
 
 
 def word_picker(language: Language, *, tokens: bool, escape: bool = False) -> ChunkRewriter:
@@ -40,7 +41,7 @@ def word_picker(language: Language, *, tokens: bool, escape: bool = False) -> Ch
     word = regex.compile(rf"{_LOOSE.get(language.code, '(?!)')}|{_LETTERS}(?:'{_LETTERS})*+")
     full_forms = {
         short: full for short, full in (language.titles | language.abbreviations).items() if short.isalpha()
-    }
+    } | {"ok": "okay"}
     cut = {"en": " '", "fr": "' "}.get(language.code, "'") if tokens else "'"
 
     def words_in(text: str) -> list[str]:
