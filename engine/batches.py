@@ -1,9 +1,8 @@
 """Cutting a stream of text into batches."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from .files import block_of
 from .threads import ReadAhead
 
 
@@ -23,13 +22,23 @@ def batches_of(blocks: Iterable[bytes], size: int) -> Iterator[Batch]:
             start, lines = end, lines + block.count(b"\n", start, end)
 
 
-def blocks_as_they_come(lines: Iterable[str], size: int) -> Iterator[bytes]:
-    """Blocks of about `size` characters, or fewer when the next line keeps us waiting."""
-    with ReadAhead(lines, max(size // 64, 1)) as arrivals:
-        gathered, characters = [], 0
-        for line in arrivals:
-            gathered.append(line)
-            characters += len(line) + 1
-            if characters >= size or not arrivals.waiting:
-                yield block_of(gathered)
-                gathered, characters = [], 0
+def groups_of(
+    sentences: Iterable[str], size: int, more_soon: Callable[[], bool] = lambda: True
+) -> Iterator[tuple[list[str], int]]:
+    """Lists of about `size` characters, or fewer unless there is `more_soon`; and how many came before."""
+    group: list[str] = []
+    characters = before = 0
+    for sentence in sentences:
+        group.append(sentence)
+        characters += len(sentence) + 1
+        if characters >= size or not more_soon():
+            yield group, before
+            group, characters, before = [], 0, before + len(group)
+    if group:
+        yield group, before
+
+
+def groups_as_they_come(sentences: Iterable[str], size: int) -> Iterator[tuple[list[str], int]]:
+    """Like `groups_of`, but no group waits for a sentence that keeps us waiting."""
+    with ReadAhead(sentences, max(size // 64, 1)) as arrivals:
+        yield from groups_of(arrivals, size, lambda: arrivals.waiting)

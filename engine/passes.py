@@ -1,17 +1,20 @@
-"""The work on one batch of text: tokenising, the search, rescoring and detokenising."""
+"""The work on one batch of input: tokenising, the search, rescoring and detokenising."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .batches import Batch
 from .errors import InputError
 from .formats.nbest import format_nbest
-from .model.vocabulary import Encoded, encode
+from .inputs import Input
+from .model.vocabulary import Encoded
+from .ragged import Ragged
 from .search.candidates import Candidates
 from .search.decoder import Decoder
+from .search.derivations import Source
 from .search.effort import MAX_NBEST
 from .search.lists import NBest
 from .search.rescoring import Rescorer
@@ -30,6 +33,7 @@ class Passes:
     decoder: Decoder
     rescorer: Rescorer | None
     pipeline: "Pipeline | None"
+    input: Input
     restore_before: "Passes | None" = None
     restore_after: "Passes | None" = None
 
@@ -39,65 +43,62 @@ class Passes:
             raise InputError(f"an n-best list must have from 1 to {MAX_NBEST:,} entries, not {n}")
         return self.decoder.backend.batch_bytes(max(n, self.rescorer.nbest if self.rescorer else 1))
 
-    def best(self, batch: Batch) -> bytes:
-        source = self._encode(batch, 1)
+    def best(self, batch: Any) -> bytes:
+        source, words = self._read(batch, 1)
         if self.rescorer:
-            return self._candidates(source, 1).top(1).block
-        return self._finish(source.decode(self.decoder.best(source.sentences)))
+            return self._candidates(source, words, 1).top(1).block
+        return self._finish(words.decode(self.decoder.best(source)))
 
-    def candidates(self, batch: Batch, n: int) -> Candidates:
-        return self._candidates(self._encode(batch, n), n)
+    def candidates(self, batch: Any, n: int) -> Candidates:
+        return self._candidates(*self._read(batch, n), n)
 
-    def nbest(self, batch: Batch, n: int) -> NBest:
+    def nbest(self, batch: Any, n: int) -> NBest:
         # Distinct tokens can give equal raw text ("the" and "The" at the start), so ask for some to spare.
-        return self._lists(self._encode(batch, n), n, n + n // 4 if self.pipeline else n)
+        return self._lists(*self._read(batch, n), n, n + n // 4 if self.pipeline else n)
 
-    def nbest_lines(self, batch: Batch, n: int) -> bytes:
+    def nbest_lines(self, batch: Any, n: int) -> bytes:
         lists = self.nbest(batch, n)
-        ids = batch.lines_before + np.arange(len(lists))
+        ids = self.input.first_number(batch) + np.arange(len(lists))
         names = [(feature.name, feature.size) for feature in lists.layout]
         return format_nbest(ids, lists.sizes, lists.block, names, lists.features, lists.scores)
 
-    def _encode(self, batch: Batch, n: int) -> Encoded:
-        text = self.restore_before.best(batch) if self.restore_before else batch.block
-        tokens = self.pipeline.preprocess(text) if self.pipeline else text
-        source = encode(self.decoder.model.vocabulary, tokens)
-        lengths, limit = source.sentences.lengths, self.decoder.longest(n)
-        for line in np.flatnonzero(lengths > limit)[:1].tolist():
-            message = f"it has {lengths[line]:,} words, and the limit is {limit:,} at this beam and list size"
-            raise InputError(f"{message}; put one sentence on each line", line=batch.lines_before + line + 1)
-        return source
+    def _read(self, batch: Any, n: int) -> tuple[Source, Encoded]:
+        if self.restore_before:
+            batch = batch._replace(block=self.restore_before.best(batch))
+        preprocess = self.pipeline.preprocess if self.pipeline else None
+        return self.input.read(batch, self.decoder, preprocess, self.decoder.longest(n))
 
     def _finish(self, tokens: bytes) -> bytes:
         text = self.pipeline.postprocess(tokens) if self.pipeline else tokens
         return self.restore_after.best(Batch(text, 0)) if self.restore_after else text
 
-    def _lists(self, source: Encoded, n: int, asked: int) -> NBest:
-        finished = self._candidates(source, asked).top(asked)
+    def _lists(self, source: Source, words: Encoded, n: int, asked: int) -> NBest:
+        found = self._candidates(source, words, asked)
+        if isinstance(source, Ragged) and not self.pipeline:
+            return found.top(n)
+        finished = found.top(asked + 1)
         lists = finished.best(n)
-        short = np.flatnonzero((lists.sizes < n) & (finished.sizes == asked))
+        short = np.flatnonzero((lists.sizes < n) & (finished.sizes >= asked))
         if not len(short) or asked >= 16 * n:
             return lists
-        longer = self._lists(replace(source, sentences=source.sentences.take(short)), n, 2 * asked)
+        longer = self._lists(source.take(short), words, n, 2 * asked)
         order = np.arange(len(lists))
         order[short] = len(lists) + np.arange(len(short))
         return NBest.concatenate([lists, longer]).take(order)
 
-    def _candidates(self, source: Encoded, at_least: int) -> Candidates:
-        if not self.rescorer or not source.sentences.rows:
-            lists = self._search(source, at_least)
+    def _candidates(self, source: Source, words: Encoded, at_least: int) -> Candidates:
+        if not self.rescorer or not source.rows:
+            lists = self._search(source, words, at_least)
         else:
             # Very long lines get shorter lists, by their own length and not by their neighbours'.
-            affordable = MAX_RESCORED_WORDS // np.maximum(source.sentences.lengths, 1)
+            affordable = MAX_RESCORED_WORDS // np.maximum(source.lengths, 1)
             sizes = np.maximum(np.minimum(affordable, self.rescorer.nbest), at_least)
             runs = pairwise([*np.flatnonzero(np.diff(sizes, prepend=0)), len(sizes)])
-            parts = ((source.sentences.slice(start, end), int(sizes[start])) for start, end in runs)
-            lists = Candidates.concatenate(
-                [self._search(replace(source, sentences=run), n) for run, n in parts]
-            )
+            parts = [self._search(source.slice(start, end), words, int(sizes[start])) for start, end in runs]
+            lists = Candidates.concatenate(parts)
         return self.rescorer(lists) if self.rescorer else lists
 
-    def _search(self, source: Encoded, n: int) -> Candidates:
-        words, features, fixed, offsets = self.decoder.nbest(source.sentences, n)
-        model, entries = self.decoder.model, replace(source, sentences=words)
+    def _search(self, source: Source, words: Encoded, n: int) -> Candidates:
+        translations, features, fixed, offsets = self.decoder.nbest(source, n)
+        model, entries = self.decoder.model, replace(words, sentences=translations)
         return Candidates(entries, features, fixed, offsets, model.features, model.weights, self._finish)

@@ -4,16 +4,18 @@ import copy
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from numpy.typing import ArrayLike
 
-from .batches import Batch, batches_of, blocks_as_they_come
+from .batches import groups_as_they_come, groups_of
 from .errors import InputError
-from .files import block_of, lines_of, open_output, read_blocks
+from .files import lines_of, open_output, read_blocks
+from .formats.lattice_files import errors_in
 from .formats.sgml import format_translations, open_source
+from .inputs import input_of
 from .kernels.devices import choose_device, open_backend
 from .model.folder import load_model
 from .model.model import Model
@@ -40,6 +42,8 @@ class Translator:
         beam: how many hypotheses each step of the search keeps.
         tokenized: take and give the model's own tokens, with no text processing on either side.
         rescore: run the model's second pass, if it has one.
+        input_format: text; or plf, cn or slf, and then each sentence is the text of a lattice.
+        log_weights: the weights in plf or cn are natural logs, not probabilities.
         restore_before, restore_after: a restorer of case and punctuation for the input, or for the output.
     """
 
@@ -52,10 +56,16 @@ class Translator:
         beam: int = DEFAULT_BEAM,
         tokenized: bool = False,
         rescore: bool = True,
+        input_format: str = "text",
+        log_weights: bool = False,
         restore_before: str | Path | None = None,
         restore_after: str | Path | None = None,
     ):
         model = model if isinstance(model, Model) else load_model(model)
+        input = input_of(input_format, log_weights)
+        if restore_before and input_format != "text":
+            raise InputError("a restorer takes text, not lattices; use it after translation instead")
+        model = model if input_format == "text" else model.with_input_features()
         self.threads, device = thread_count(threads), choose_device(device)
         pipeline = None
         if model.text and not tokenized:
@@ -69,7 +79,7 @@ class Translator:
             for path, side in ((restore_before, "source"), (restore_after, "target"))
         )
         decoder = Decoder(model, open_backend(model, device), beam)
-        self._passes: Passes = Passes(decoder, rescorer, pipeline, before, after)
+        self._passes: Passes = Passes(decoder, rescorer, pipeline, input, before, after)
 
     @property
     def model(self) -> Model:
@@ -93,24 +103,25 @@ class Translator:
 
     def translate(self, sentences: Iterable[str]) -> list[str]:
         """One translation for each sentence."""
-        return lines_of(b"".join(self._map(self._passes.best, block_of(_lines(sentences)), 1)))
+        return lines_of(b"".join(self._map(self._passes.best, sentences, 1)))
 
     def stream(self, sentences: Iterable[str]) -> Iterator[str]:
         """Translate in constant memory, and without waiting for more input than has come.
 
         Another thread reads `sentences`, some way ahead of the results.
         """
-        size = self._passes.batch_bytes(1)
-        batches = batches_of(blocks_as_they_come(_lines(sentences), size), 2 * size)
+        batches = starmap(
+            self._passes.input.batch, groups_as_they_come(_lines(sentences), self._passes.batch_bytes(1))
+        )
         return chain.from_iterable(map(lines_of, ordered_map(self._passes.best, batches, self.threads)))
 
     def nbest(self, sentences: Iterable[str], n: int = 100) -> NBest:
         """The `n` best distinct translations of each sentence, or all that the model can make."""
-        return NBest.concatenate(self._map(partial(self._passes.nbest, n=n), block_of(_lines(sentences)), n))
+        return NBest.concatenate(self._map(partial(self._passes.nbest, n=n), sentences, n))
 
     def candidates(self, sentences: Iterable[str], n: int = 1) -> Candidates:
         """Lists to give further features: those that the second pass sees, but of at least `n` entries."""
-        parts = self._map(partial(self._passes.candidates, n=n), block_of(_lines(sentences)), n)
+        parts = self._map(partial(self._passes.candidates, n=n), sentences, n)
         return replace(Candidates.concatenate(parts), threads=self.threads)
 
     def translate_file(
@@ -127,9 +138,9 @@ class Translator:
         """
         size = self._passes.batch_bytes(1 if nbest is None else nbest)
         work = self._passes.best if nbest is None else partial(self._passes.nbest_lines, n=nbest)
-        with open_output(target) as output:
+        with open_output(target) as output, errors_in(source):
             test_set, blocks = open_source(read_blocks(source, size, progress), source)
-            results = ordered_map(partial(_in_file, source, work), batches_of(blocks, 2 * size), self.threads)
+            results = ordered_map(work, self._passes.input.batches(blocks, size), self.threads)
             if test_set and nbest is None:
                 language = self.model.text.target_lang if self.model.text else "any"
                 results = iter([format_translations(test_set, b"".join(results), language)])
@@ -137,20 +148,13 @@ class Translator:
                 output.write(block)
                 output.flush()
 
-    def _map(self, work: Callable[[Batch], T], block: bytes, n: int) -> list[T]:
-        first, *others = list(batches_of([block], self._passes.batch_bytes(n))) or [Batch(b"", 0)]
-        return list(ordered_map(work, [first, *others], self.threads)) if others else [work(first)]
+    def _map(self, work: Callable[[Any], T], sentences: Iterable[str], n: int) -> list[T]:
+        groups = list(groups_of(_lines(sentences), self._passes.batch_bytes(n))) or [([], 0)]
+        batches = list(starmap(self._passes.input.batch, groups))
+        return list(ordered_map(work, batches, self.threads)) if len(batches) > 1 else [work(batches[0])]
 
 
 def _lines(sentences: Iterable[str]) -> Iterable[str]:
     if isinstance(sentences, str):
         raise TypeError("expected a list of sentences, not one string; put it in a list")
     return sentences
-
-
-def _in_file(path: str | Path | None, work: Callable[[Batch], bytes], batch: Batch) -> bytes:
-    """Do the work, and add the file's name to what is said about one of its lines."""
-    try:
-        return work(batch)
-    except InputError as error:
-        raise InputError(error.message, path or "standard input", error.line) from None

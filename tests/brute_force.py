@@ -3,13 +3,14 @@
 import math
 
 
-def all_translations(plain, sentence):
-    """Maps each string to its best score."""
+def all_translations(plain, sentence, inputs=()):
+    """Maps each string to its best score. Each word that is not copied adds its score in `inputs`."""
     best = {}
     for steps in _derivations(plain, sentence.split(), frozenset(), 0):
         words = [word for step in steps for word in step[2]]
         score = sum(_phrase_score(plain, *step[2:4]) for step in steps) + _order_score(plain, steps)
         score += _lm_score(plain, ["<s>", *words, "</s>"], 1)
+        score += sum(sum(inputs[step[0] : step[1]]) for step in steps if step[3])
         best[" ".join(words)] = max(score, best.get(" ".join(words), -math.inf))
     return best
 

@@ -5,6 +5,7 @@ It needs a process of its own, without Triton's interpreter.
 """
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -13,13 +14,16 @@ import tempfile
 import triton
 from plain_cslm import random_network, random_queries
 from random_models import random_model
+from test_search_lattices import plf, random_lattice
 from triton.backends.compiler import GPUTarget
 
+from phrasebeam.inputs import LatticeText
 from phrasebeam.kernels.gpu.backend import GpuBackend
 from phrasebeam.kernels.gpu.cslm import TILINGS, GpuNetwork
 from phrasebeam.kernels.interface import Beam
 from phrasebeam.kernels.scoring import scoring_of
 from phrasebeam.ragged import Ragged
+from phrasebeam.search.decoder import Decoder
 
 
 class AbsentGpu:
@@ -76,6 +80,12 @@ def launch_search():
         (least, Beam(1, 4), False),
     ]:
         GpuBackend(model.model, "cpu").search(sentences, scoring_of(model.model), beam, keep_losers)
+    model, reader = usual.model.with_input_features(), LatticeText("plf", False)
+    backend = GpuBackend(model, "cpu")
+    for nodes, jump in (20, 1), (900, 900):
+        batch = reader.batch([plf(random_lattice(random.Random(0), nodes, jump))], 0)
+        lattices, _ = reader.read(batch, Decoder(model, backend, 32), None, nodes)
+        backend.search(lattices.matches, scoring_of(model), Beam(1, 4), True)
 
 
 def launch_cslm():

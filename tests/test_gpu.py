@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,13 +13,16 @@ import pytest
 import torch
 from random_models import random_model
 from test_search import USUAL, random_lines
+from test_search_lattices import plf, random_lattice
 
 from phrasebeam import Translator
 from phrasebeam.files import block_of, lines_of, read_block
+from phrasebeam.inputs import LatticeText
 from phrasebeam.kernels.cpu.backend import CpuBackend
 from phrasebeam.kernels.interface import Beam
 from phrasebeam.kernels.scoring import scoring_of
 from phrasebeam.model.vocabulary import encode
+from phrasebeam.search.decoder import Decoder
 from phrasebeam.search.derivations import known
 
 HAS_GPU = torch.cuda.is_available()
@@ -39,6 +43,10 @@ on_either = pytest.mark.parametrize(
 
 def assert_same_graphs(model, lines, beam, keep_losers=True, backend=None):
     sentences = known(model, encode(model.vocabulary, block_of(lines)).sentences)
+    assert_same_search(model, sentences, beam, keep_losers, backend)
+
+
+def assert_same_search(model, sentences, beam, keep_losers, backend=None):
     job = sentences, scoring_of(model), beam, keep_losers
     found, expected = (backend or GpuBackend(model, DEVICE)).search(*job), CpuBackend(model).search(*job)
     np.testing.assert_array_equal(found.arcs.offsets, expected.arcs.offsets)
@@ -61,6 +69,16 @@ def assert_same_graphs(model, lines, beam, keep_losers=True, backend=None):
 def test_random_models(scale, changes, beam, keep_losers):
     lines = ["a b c x a ? b", "", *random_lines(2 * scale, 6)]
     assert_same_graphs(random_model(7, **USUAL | changes).model, lines, beam, keep_losers)
+
+
+@on_either
+@pytest.mark.parametrize(("changes", "jump"), [({}, 4), ({"early": True, "distortion_limit": 2}, 9), ({}, 1)])
+def test_lattices(scale, changes, jump):
+    model, rng = random_model(7, **USUAL | changes).model.with_input_features(), random.Random(jump)
+    texts = [plf(random_lattice(rng, nodes, jump)) for nodes in [10, 0, 3] * scale] + ["((('*EPS*',1,1),),)"]
+    reader, decoder = LatticeText("plf", False), Decoder(model, CpuBackend(model), 1)
+    lattices, _ = reader.read(reader.batch(texts, 0), decoder, None, 100)
+    assert_same_search(model, lattices.matches, Beam(3, 12), True)
 
 
 @on_either
@@ -102,6 +120,11 @@ def test_translators_agree(moses_model, shared):
     gpu, cpu = (Translator(moses_model("europarl"), device=device) for device in ("cuda", "cpu"))
     assert gpu.translate(lines * 10) == cpu.translate(lines) * 10
     assert gpu.nbest(lines[:300], 1000).block == cpu.nbest(lines[:300], 1000).block
+    lattices = lines_of(read_block(shared / "moses/fisher/input.plf"))
+    gpu, cpu = (
+        Translator(moses_model("fisher"), device=device, input_format="plf") for device in ("cuda", "cpu")
+    )
+    assert gpu.nbest(lattices, 100).block == cpu.nbest(lattices, 100).block
 
 
 @pytest.mark.parametrize("capability", [80, 90])

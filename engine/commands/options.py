@@ -18,3 +18,7 @@ MoreReferences = Annotated[
 ]
 Metric = Annotated[Literal["bleu", "chrf", "ter", "wer"], Option(help="What tuning aims at.")]
 Seed = Annotated[int, Option(min=0, help="The same seed and inputs give the same result.")]
+InputFormat = Annotated[
+    Literal["text", "plf", "cn", "slf"], Option(help="Text; or lattices, confusion networks or HTK lattices.")
+]
+LogWeights = Annotated[bool, Option("--log-weights", help="The lattices' weights are natural logs.")]

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from ..search.effort import DEFAULT_BEAM
-from .options import Device, Input, ModelFolder, Output, Threads, Tokenized
+from .options import Device, Input, InputFormat, LogWeights, ModelFolder, Output, Threads, Tokenized
 from .progress import progress_bar
 
 
@@ -16,6 +16,8 @@ def translate(
     input: Input = None,
     output: Output = None,
     tokenized: Tokenized = False,
+    input_format: InputFormat = "text",
+    log_weights: LogWeights = False,
     beam: Annotated[
         int, Option(help="Hypotheses kept at each step. More is slower and surer.")
     ] = DEFAULT_BEAM,
@@ -41,6 +43,8 @@ def translate(
         threads=threads,
         beam=beam,
         tokenized=tokenized,
+        input_format=input_format,
+        log_weights=log_weights,
         rescore=rescore,
         restore_before=restore_before,
         restore_after=restore_after,

@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from .options import Device, Metric, ModelFolder, MoreReferences, Seed, Threads, Tokenized
+from .options import (
+    Device,
+    InputFormat,
+    LogWeights,
+    Metric,
+    ModelFolder,
+    MoreReferences,
+    Seed,
+    Threads,
+    Tokenized,
+)
 from .progress import progress_bar
 
 
@@ -21,6 +31,8 @@ def tune(
     metric: Metric = "bleu",
     nbest: Annotated[int, Option(min=1, help="The size of the first pass's lists in tuning.")] = 100,
     tokenized: Tokenized = False,
+    input_format: InputFormat = "text",
+    log_weights: LogWeights = False,
     seed: Seed = 0,
     device: Device = "auto",
     threads: Threads = None,
@@ -37,6 +49,8 @@ def tune(
             metric=metric,
             nbest=nbest,
             tokenized=tokenized,
+            input_format=input_format,
+            log_weights=log_weights,
             seed=seed,
             device=device,
             threads=threads,

@@ -7,9 +7,14 @@ import numpy as np
 from ..ragged import Ragged
 from .scoring import Scoring
 
-SOURCE, TARGET, START, END, OPTION, LOSS = range(6)
-ARC_FIELDS = 6
+SOURCE, TARGET, START, END, SPAN, OPTION, LOSS = range(7)
+ARC_FIELDS = 7
 COPY = -1
+
+FAR = 255
+"""The distance between two nodes that no path joins."""
+NO_DISTANCES = np.zeros((0, 0), np.uint8)
+"""In a sentence, the distance between two positions is their difference."""
 
 
 class Beam(NamedTuple):
@@ -19,13 +24,56 @@ class Beam(NamedTuple):
     candidates: int
 
 
+class Matches(NamedTuple):
+    """Lattices, already matched with the phrase table. Their nodes play the part of a sentence's positions.
+
+    spans: int32 [spans, 4] for each lattice, by their ends: start, end, trie node, and weighted input score.
+    distances: uint8 [nodes, 2 * reach + 1] for each: the fewest arcs to the node so much further on, or FAR.
+        Any two nodes within the distortion limit, and within the window, are at most `reach` apart.
+    """
+
+    spans: Ragged
+    distances: Ragged
+
+    @property
+    def rows(self) -> int:
+        return self.spans.rows
+
+    @property
+    def offsets(self) -> np.ndarray:
+        return self.distances.offsets
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return self.distances.lengths
+
+    @property
+    def reach(self) -> int:
+        return self.distances.values.shape[1] // 2
+
+    @property
+    def by_end(self) -> np.ndarray:
+        """The spans that end after node `i` of the batch run from `by_end[i]` to `by_end[i + 1]`."""
+        ends = self.spans.values[:, 1] + np.repeat(self.offsets[:-1], self.spans.lengths)
+        return np.searchsorted(ends, np.arange(self.offsets[-1] + 1), "right")
+
+    @property
+    def complete(self) -> np.ndarray:
+        """For each lattice, whether a span ends at its last node. Only then can spans cover it."""
+        by_end, last = self.by_end, self.offsets[1:]
+        return (self.lengths > 0) & (by_end[last] > by_end[last - 1])
+
+    def take(self, rows: np.ndarray) -> "Matches":
+        return Matches(self.spans.take(rows), self.distances.take(rows))
+
+
 class Graphs(NamedTuple):
     """The search graph of each sentence, without the arcs that lie on no complete path.
 
     arcs: int32 [arcs, ARC_FIELDS] for each sentence, in order of covered words. An arc goes from hypothesis
-        SOURCE to hypothesis TARGET by translating the words START to END with the table's OPTION, or by a
-        COPY of the word. LOSS is how much worse it is than the best arc into TARGET. Hypothesis `i` of those
-        that cover `c` words has the number `c * beam.hypotheses + i`.
+        SOURCE to hypothesis TARGET by translating the words START to END, the sentence's span number SPAN,
+        with the table's OPTION or by a COPY. LOSS is how much worse it is than the best arc into TARGET.
+        Hypothesis `i` of those that cover `c` words has the number `c * beam.hypotheses + i`.
     pruned: bool for each sentence: whether the beam left anything out.
     """
 
@@ -37,5 +85,11 @@ class Backend(Protocol):
     def batch_bytes(self, n: int) -> int:
         """How much source text makes a good batch, when each sentence is to get `n` translations."""
 
-    def search(self, sentences: Ragged, scoring: Scoring, beam: Beam, keep_losers: bool) -> Graphs:
-        """Search each sentence of word ids. Without `keep_losers`, each graph is just the best path."""
+    def search(self, sentences: Ragged | Matches, scoring: Scoring, beam: Beam, keep_losers: bool) -> Graphs:
+        """Search sentences of word ids, or lattices. Without `keep_losers`, a graph is just the best path."""
+
+
+def most_spans(by_end: np.ndarray, reach: int) -> int:
+    """The most spans that can lead to one stack: they end less than `reach` from its number."""
+    later = np.minimum(np.arange(len(by_end)) + 2 * reach - 1, len(by_end) - 1)
+    return int((by_end[later] - by_end).max())

@@ -29,6 +29,7 @@ class Scoring(NamedTuple):
     table: np.ndarray
     reordering: np.ndarray
     lms: np.ndarray
+    inputs: np.ndarray
     word: int
     phrase: int
     jump: int
@@ -46,6 +47,7 @@ def scoring_of(model: Model) -> Scoring:
         table=weights[Kind.PHRASE_TABLE],
         reordering=weights[Kind.REORDERING],
         lms=weights[Kind.LM] if model.lms else np.zeros(1, np.float32),
+        inputs=weights[Kind.INPUT],
         word=-round(weights[Kind.WORD_PENALTY].sum()),
         phrase=round(weights[Kind.PHRASE_PENALTY].sum()),
         jump=-round(weights[Kind.DISTORTION].sum()),

@@ -164,5 +164,6 @@ def _arguments(model: Model, feature: Feature) -> str:
             index = [other for other in model.features if other.kind == Kind.LM].index(feature)
             return f" factor=0 order={model.lms[index].order} path={_lm_file(index)}"
         case Kind.INPUT:
-            return f" num-features={feature.size} num-input-features={feature.size} real-word-count=0"
+            inputs = f"num-input-features={model.input_scores} real-word-count={int(model.real_word_count)}"
+            return f" num-features={feature.size} {inputs}"
     return ""

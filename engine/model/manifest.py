@@ -67,9 +67,7 @@ def write_manifest(
     }
     document["first_pass"] = _first_pass(model)
     document |= _second_pass(model, second_checksums)
-    document["features"] = [
-        {"name": name, "kind": kind.value, "size": size} for name, kind, size in model.features
-    ]
+    document["features"] = _feature_tables(model)
     document["checksums"] = checksums
     _write(document, folder / MANIFEST)
 
@@ -78,7 +76,9 @@ def write_weights(model: Model, folder: Path) -> None:
     stored, document = _stored_for(model, folder), _read(folder / MANIFEST)
     changed = not np.array_equal(stored.settings["weights"], model.weights)
     undone = changed and document.get("second_pass", {}).pop("weights", None)
-    _write(document | {"first_pass": _first_pass(model)}, folder / MANIFEST)
+    _write(
+        document | {"first_pass": _first_pass(model), "features": _feature_tables(model)}, folder / MANIFEST
+    )
     if undone:
         log.warning("The second pass follows the first pass's new weights until it is tuned again.")
 
@@ -101,13 +101,21 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _stored_for(model: Model, folder: Path) -> Manifest:
-    if (stored := read_manifest(folder)).features != model.features:
+    stored = read_manifest(folder)
+    # Tuning on lattices adds the input features.
+    without_input = tuple(feature for feature in model.features if feature.kind != Kind.INPUT)
+    if stored.features not in (model.features, without_input):
         raise InputError("this model has other features, so the weights do not fit it", folder / MANIFEST)
     return stored
 
 
+def _feature_tables(model: Model) -> list[dict[str, Any]]:
+    return [{"name": name, "kind": kind.value, "size": size} for name, kind, size in model.features]
+
+
 def _first_pass(model: Model) -> dict[str, Any]:
-    return {"unknown_weight": float(model.unknown_weight), "weights": weights_table(model.weighted)}
+    count = {"real_word_count": model.real_word_count} if model.input_scores else {}
+    return {"unknown_weight": float(model.unknown_weight), **count, "weights": weights_table(model.weighted)}
 
 
 def _second_pass(model: Model, checksums: list[str]) -> dict[str, Any]:
@@ -175,8 +183,12 @@ def _search(table: TomlTable) -> dict[str, Any]:
 def _weights(table: TomlTable, features: tuple[Feature, ...]) -> dict[str, Any]:
     weights = read_weights(table, features)
     (unknown_weight,) = table.weights("unknown_weight", 1)
+    inputs = [size for _, kind, size in features if kind == Kind.INPUT]
+    count = bool(inputs) and table.take("real_word_count", bool)
+    if count and inputs == [1]:
+        raise table.error("real_word_count", "needs an input feature with a column to spare")
     table.finish()
-    return {"weights": weights, "unknown_weight": unknown_weight}
+    return {"weights": weights, "unknown_weight": unknown_weight, "real_word_count": count}
 
 
 def _text(table: TomlTable) -> tuple[TextSettings, bool]:

@@ -13,6 +13,8 @@ from .second_pass import SecondPass, Weighted
 
 MAX_DISTORTION = 63
 """The search keeps coverage in a 64-bit window, so no phrase may jump further."""
+INPUT_WEIGHT = 0.15
+"""The untuned weight of a lattice's log probabilities, as a share of all the other weights."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Model:
     """How many options of a source phrase the search sees; 0 is all."""
     distortion_limit: int = 6
     early_distortion: bool = False
+    real_word_count: bool = False
+    """The input feature's last column is minus the number of source words on the path."""
     text: TextSettings | None = None
     """How raw text becomes tokens and back. Without it, the model takes and gives tokens."""
     second_pass: SecondPass | None = None
@@ -54,6 +58,28 @@ class Model:
             pairs = zip(second.extras, second.lms, strict=True)
             lms |= {extra.name: lm for extra, lm in pairs if isinstance(lm, NgramLM)}
         return lms
+
+    @property
+    def input_scores(self) -> int:
+        """How many scores each arc of a lattice must have."""
+        return sum(size for _, kind, size in self.features if kind == Kind.INPUT) - self.real_word_count
+
+    def with_input_features(self) -> "Model":
+        """Ready for lattices. A model that has no weights for their scores gets some that usually serve."""
+        if self.input_scores:
+            return self
+        added = [INPUT_WEIGHT * (np.abs(self.weights).sum() or 1.0), 0.0]
+        second = self.second_pass
+        if second and second.weights is not None:
+            replaced = {extra.replaces for extra in second.extras}
+            place = sum(size for name, _, size in self.features if name not in replaced)
+            scale = np.abs(second.weights).sum() / (np.abs(self.weights).sum() or 1.0)
+            second = replace(second, weights=np.insert(second.weights, place, scale * np.array(added)))
+        features, weights = (
+            (*self.features, Feature("InputFeature0", Kind.INPUT, 2)),
+            np.append(self.weights, added),
+        )
+        return replace(self, features=features, weights=weights, real_word_count=True, second_pass=second)
 
     def with_weights(self, weights: np.ndarray) -> "Model":
         """With other first-pass weights. The second pass follows them, as its own would undo the change."""

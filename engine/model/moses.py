@@ -17,7 +17,7 @@ from .assemble import assemble_model
 from .features import Kind
 from .folder import write_model
 from .model import Model
-from .moses_features import MosesFeature, read_features
+from .moses_features import MosesFeature, counts_real_words, read_features
 from .moses_settings import check_settings, max_phrase_length, search_settings
 from .moses_text import detect_text, stated_text
 from .ngram import NgramLM
@@ -67,6 +67,7 @@ def read_moses(ini: str | Path) -> Model:
         [weight for part in parts for weight in part.weights],
         unknown_weight=unknown_weight,
         table_limit=int(by_kind[Kind.PHRASE_TABLE].line.arguments.get("table-limit", Model.table_limit)),
+        real_word_count=any(counts_real_words(part.line) for part in parts),
         **settings,
     )
 

@@ -52,7 +52,7 @@ _ARGUMENTS: dict[Kind | None, dict[str, tuple[str, str]]] = {
         "load": _ANY,
         "oov-feature": _OFF,
     },
-    Kind.INPUT: {"num-input-features": _POSITIVE, "real-word-count": _OFF},
+    Kind.INPUT: {"num-input-features": _POSITIVE, "real-word-count": ("[01]", "it must be 0 or 1")},
 }
 
 
@@ -82,6 +82,10 @@ def read_features(ini: MosesIni) -> tuple[list[MosesFeature], float]:
             feature = Feature(line.name, _KINDS[line.type], len(weights[line.name]))
             features.append(MosesFeature(feature, line, weights[line.name], _file(ini, line, features)))
     return features, unknown_weight
+
+
+def counts_real_words(line: FeatureLine) -> bool:
+    return line.arguments.get("real-word-count") == "1"
 
 
 def _check_line(ini: MosesIni, line: FeatureLine, earlier: list[FeatureLine]) -> None:
@@ -116,7 +120,7 @@ def _weights(ini: MosesIni, lines: list[FeatureLine]) -> dict[str, list[float]]:
             raise ini.error(f"weights must lie within ±{MAX_WEIGHT:,.0f}; scale them all down", number)
         count, kind = len(weights[line.name]), _KINDS.get(line.type)
         stated = [
-            int(line.arguments[key])
+            int(line.arguments[key]) + (key == "num-input-features" and counts_real_words(line))
             for key in ("num-features", "num-input-features")
             if key in line.arguments
         ]

@@ -1,16 +1,19 @@
-"""The search, for sentences of word ids."""
+"""The search, for sentences of word ids and for lattices."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from ..kernels.interface import Backend, Beam
+from ..formats.lattices import Lattices
+from ..kernels.interface import Backend, Beam, Graphs
 from ..kernels.scoring import COPY_SCORE, scoring_of
 from ..model.model import Model
 from ..ragged import Ragged, offsets_of
-from .derivations import concatenate_rows, known, measure, words_of_arcs
-from .effort import CANDIDATES_PER_HYPOTHESIS, MAX_BEAM, MAX_HYPOTHESES, MAX_LISTED_WORDS
+from .derivations import Source, concatenate_rows, known, measure, words_of_arcs
+from .effort import CANDIDATES_PER_HYPOTHESIS, DEFAULT_BEAM, MAX_BEAM, MAX_HYPOTHESES, MAX_LISTED_WORDS
+from .lattices import MatchedLattices, match
 from .nbest import distinct_paths
 
 
@@ -38,37 +41,57 @@ class Decoder:
         """The most words that a sentence may have."""
         return min(MAX_HYPOTHESES // self.beam, MAX_LISTED_WORDS // n)
 
-    def best(self, sentences: Ragged) -> Ragged:
+    def match(self, lattices: Lattices, ids: np.ndarray) -> MatchedLattices:
+        """`ids` has the model's id for each word of the lattices' vocabulary."""
+        return match(
+            self.model, self._scoring, lattices, ids, _effort(max(self.beam, DEFAULT_BEAM)).candidates
+        )
+
+    def best(self, sentences: Source) -> Ragged:
         """The words of each sentence's best translation."""
-        arcs, _ = self.backend.search(known(self.model, sentences), self._scoring, _effort(self.beam), False)
+        if isinstance(sentences, MatchedLattices):
+            words, features, fixed, offsets = self.nbest(sentences, 1)
+            scores, owners = (features * self.model.weights).sum(axis=1) + fixed, np.diff(offsets)
+            return words.take(
+                np.lexsort((-scores, np.repeat(np.arange(sentences.rows), owners)))[offsets[:-1]]
+            )
+        arcs, _ = self._search(sentences, self.beam, False)
         return concatenate_rows(words_of_arcs(self.model.table, sentences, arcs), arcs.offsets)
 
-    def nbest(self, sentences: Ragged, n: int) -> Entries:
-        """`n` distinct translations of each sentence, or all that the model can make."""
+    def nbest(self, sentences: Source, n: int) -> Entries:
+        """`n` distinct translations of each sentence, or all that the model can make.
+
+        A lattice that has a path without words gets that too, as its last entry.
+        """
         if not sentences.rows:
-            return Entries(sentences, np.zeros((0, len(self.model.weights))), np.zeros(0), sentences.offsets)
+            return Entries(
+                Ragged.from_lists([]), np.zeros((0, len(self.model.weights))), np.zeros(0), offsets_of([])
+            )
         graphs, paths = zip(*self._enumerate(sentences, n, self.beam), strict=True)
+        if isinstance(sentences, MatchedLattices):
+            paths = tuple(map(_with_silence, paths, sentences.silences[:, 0]))
         arcs = Ragged.from_lengths(np.concatenate(graphs), [len(graph) for graph in graphs])
         for own, first_arc in zip(paths, arcs.offsets, strict=False):
             own.values[:] += first_arc
-        joined = Ragged.concatenate(paths)
+        joined, sizes = Ragged.concatenate(paths), [own.rows for own in paths]
         phrases = words_of_arcs(self.model.table, sentences, arcs).take(joined.values)
         words = concatenate_rows(phrases, joined.offsets)
-        features, copies = measure(self.model, arcs.values, joined, words)
-        fixed = copies * COPY_SCORE * self.model.unknown_weight
-        return Entries(words, features, fixed, offsets_of([own.rows for own in paths]))
+        owners = np.repeat(np.arange(sentences.rows), sizes)
+        features, copies = measure(self.model, sentences, arcs, joined, owners, words)
+        return Entries(words, features, copies * COPY_SCORE * self.model.unknown_weight, offsets_of(sizes))
 
-    def _enumerate(self, sentences: Ragged, n: int, beam: int) -> list[tuple[np.ndarray, Ragged]]:
+    def _search(self, sentences: Source, beam: int, keep_losers: bool) -> Graphs:
+        given = sentences.matches if isinstance(sentences, MatchedLattices) else known(self.model, sentences)
+        return self.backend.search(given, self._scoring, _effort(beam), keep_losers)
+
+    def _enumerate(self, sentences: Source, n: int, beam: int) -> list[tuple[np.ndarray, Ragged]]:
         """Each sentence's graph and paths. Those with too few paths are searched again, more widely."""
-        arcs, pruned = self.backend.search(known(self.model, sentences), self._scoring, _effort(beam), n > 1)
+        arcs, pruned = self._search(sentences, beam, n > 1)
         words = words_of_arcs(self.model.table, sentences, arcs)
-        found = [
-            (
-                arcs.row(index),
-                distinct_paths(arcs.row(index), words.slice(*arcs.offsets[index : index + 2]), n),
-            )
-            for index in range(sentences.rows)
-        ]
+        found = []
+        for start, end in pairwise(arcs.offsets):
+            graph = arcs.values[start:end]
+            found.append((graph, distinct_paths(graph, words.slice(start, end), n)))
         wider = 4 * beam
         too_few = np.array([paths.rows < n for _, paths in found])
         again = np.flatnonzero(too_few & pruned & (wider * sentences.lengths <= MAX_HYPOTHESES))
@@ -76,6 +99,12 @@ class Decoder:
             for index, result in zip(again, self._enumerate(sentences.take(again), n, wider), strict=True):
                 found[index] = result
         return found
+
+
+def _with_silence(paths: Ragged, silence: float) -> Ragged:
+    """The search finds no path without spans, unless there is no other."""
+    missing = len(paths.values) and not np.isnan(silence)
+    return Ragged(paths.values, np.append(paths.offsets, paths.offsets[-1])) if missing else paths
 
 
 def _effort(beam: int) -> Beam:

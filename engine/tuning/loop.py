@@ -1,6 +1,7 @@
 """Decode, merge the lists, optimise, and repeat."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -145,6 +146,8 @@ def tune(
     metric: str = "bleu",
     nbest: int = NBEST,
     tokenized: bool = False,
+    input_format: str = "text",
+    log_weights: bool = False,
     seed: int = 0,
     device: str = "auto",
     threads: int | None = None,
@@ -158,14 +161,25 @@ def tune(
         passes: first, second, or all that the model has.
         optimizer: mert or condor; by default MERT for the first pass and Condor for the second.
         nbest: the size of the first pass's lists in each iteration.
+        input_format, log_weights: of the dev source; see `Translator`.
     """
     metric_named(metric)
     if passes not in PASSES:
         raise InputError(f"there is no pass {passes!r}; choose from {', '.join(PASSES)}")
-    translator = Translator(model, device=device, threads=threads, tokenized=tokenized)
+    translator = Translator(
+        model,
+        device=device,
+        threads=threads,
+        tokenized=tokenized,
+        input_format=input_format,
+        log_weights=log_weights,
+    )
     if passes == "second" and not translator.model.second_pass:
         raise InputError("this model has no second pass; add one with `phrasebeam cslm train`", model)
-    dev_set = read_dev(dev)
+    dev_set = read_dev(dev, input_format)
+    if input_format != "text":
+        # Reading the file itself lets an error name its line.
+        translator.without_rescoring().translate_file(dev[0], os.devnull)
     update_report(model, {})  # A folder that cannot be written to should fail before the work.
     options: dict[str, Any] = {"metric": metric, "seed": seed} | (
         {"optimizer": optimizer} if optimizer else {}
@@ -174,7 +188,7 @@ def tune(
         tuning = tune_weights(translator, *dev_set, nbest=nbest, progress=progress, **options)
         translator = translator.with_weights(tuning.best.weights)
         update_report(model, {"tune": tuning.facts()})
-        save_weights(model, translator.model)
+    save_weights(model, translator.model)
     if passes != "first" and translator.model.second_pass:
         tuning = tune_second_pass(translator, *dev_set, **options)
         update_report(model, {"tune_second_pass": tuning.facts()})

@@ -7,15 +7,15 @@ from ...model.model import Model
 from ...model.ngram import BEGIN, Automaton, state_of
 from ...model.phrases import ORIENTATIONS
 from ...ragged import Ragged
-from ..interface import ARC_FIELDS, SOURCE, TARGET, Beam, Graphs
-from ..scoring import Scoring, searched_lms
+from ..interface import ARC_FIELDS, SOURCE, TARGET, Beam, Graphs, Matches, most_spans
+from ..scoring import LIMIT, Scoring, searched_lms
 from .coverage import NO_START
 from .future import fill_future
 from .options import OptionCache, Options, Tensors
 from .propose import link, open_stack, propose
 from .prune import prune, recombine, record_arcs
 from .score import end_sentence, score
-from .spans import Spans, match
+from .spans import Spans, match, spans_of
 from .workspace import Stacks, Workspace, allocate
 
 
@@ -27,26 +27,25 @@ class CpuBackend:
     def batch_bytes(self, n: int) -> int:
         return min(1 << 13, (1 << 22) // n)
 
-    def search(self, sentences: Ragged, scoring: Scoring, beam: Beam, keep_losers: bool) -> Graphs:
+    def search(self, sentences: Ragged | Matches, scoring: Scoring, beam: Beam, keep_losers: bool) -> Graphs:
         cache = self._cache
         if cache is None or cache.scoring is not scoring:
             cache = self._cache = OptionCache(self._tensors, scoring)
-        spans = match(self._tensors.table, sentences)
+        if isinstance(sentences, Matches):
+            spans, reach = spans_of(sentences), sentences.reach
+        else:
+            spans, reach = match(self._tensors.table, sentences), scoring.distortion_limit
         pool, phrases = cache.look_up(spans.phrases)
-        return search_spans(
-            sentences.offsets,
-            spans._replace(phrases=phrases),
-            pool,
-            self._tensors.lms,
-            scoring,
-            beam,
-            keep_losers,
+        spans = spans._replace(phrases=phrases)
+        return _search_spans(
+            sentences.offsets, spans, reach, pool, self._tensors.lms, scoring, beam, keep_losers
         )
 
 
-def search_spans(
+def _search_spans(
     offsets: np.ndarray,
     spans: Spans,
+    reach: int,
     pool: Options,
     lms: tuple[Automaton, ...],
     scoring: Scoring,
@@ -55,9 +54,9 @@ def search_spans(
 ) -> Graphs:
     """The search proper. It sees no words, only spans, whose `phrases` are positions in the pool."""
     longest = int(np.diff(offsets).max(initial=0))
+    reach = max(min(reach, longest), 1)
     longest_span = int((spans.ends - spans.starts).max(initial=0))
-    most_spans = int(np.diff(spans.by_end).max(initial=0))
-    work = allocate(beam, longest, longest_span, most_spans, scoring.distortion_limit, len(lms))
+    work = allocate(beam, longest, longest_span, most_spans(spans.by_end, reach), reach, len(lms))
     room = offsets[-1] * beam.candidates if keep_losers else offsets[-1] + longest * beam.hypotheses
     arcs = Ragged(np.empty((room + 1, ARC_FIELDS), np.int32), np.zeros(len(offsets), np.int64))
     pruned = np.zeros(len(offsets) - 1, np.bool_)
@@ -107,14 +106,16 @@ def _search(
     graphs: Graphs,
 ) -> None:
     reorders = len(scoring.reordering) > 0
+    jump_limit = LIMIT if batch.distances.shape[1] else scoring.distortion_limit  # in positions
     for sentence in range(len(offsets) - 1):
-        words = offsets[sentence + 1] - offsets[sentence]
-        spans = Spans(batch.starts, batch.ends, batch.phrases, batch.by_end[offsets[sentence] :][: words + 1])
+        offset, words = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
+        by_end, distances = batch.by_end[offset : offset + words + 1], batch.distances[offset:]
+        spans = Spans(batch.starts, batch.ends, batch.phrases, batch.biases, by_end, distances)
         arcs, written = graphs.arcs.values[graphs.arcs.offsets[sentence] :], 0
         fill_future(work.future, spans, pool.phrases)
         _start(work.stacks, lms)
         for stack in range(1, words + 1):
-            open_stack(work.stacks, scoring.distortion_limit, beam, stack - 1)
+            open_stack(work.stacks, jump_limit, beam, stack - 1)
             edges, options = link(work, spans, pool, scoring, beam, stack)
             count = propose(work, edges, spans, pool, beam.candidates)
             for lm in range(len(lms)):

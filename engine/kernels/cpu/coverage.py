@@ -3,6 +3,8 @@
 Coverage is the first gap and a window: bit `i` says that word `first_gap + i` is covered.
 """
 
+import numpy as np
+from numba import int64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...jit import inline
@@ -32,10 +34,19 @@ def orientation_of(last_start: int, last_end: int, start: int, end: int) -> int:
 
 
 @inline
-def distortion_of(first_gap: int, last_end: int, start: int, end: int, early: bool) -> int:
+def distance(distances: np.ndarray, one: int, other: int) -> int:
+    """In words; or in a lattice, which has `distances`, in arcs."""
+    apart = abs(one - other)
+    return int64(distances[min(one, other), apart]) if distances.shape[1] and apart else apart
+
+
+@inline
+def distortion_of(
+    distances: np.ndarray, first_gap: int, last_end: int, start: int, end: int, early: bool
+) -> int:
     """The jump; or Moses's early cost, which charges the way back as soon as a gap is left."""
     if not early:
-        return abs(start - last_end)
+        return distance(distances, start, last_end)
     if start == first_gap:
         return 0
-    return 2 * (end - (start if end < last_end else max(first_gap, last_end)))
+    return 2 * distance(distances, end, start if end < last_end else max(first_gap, last_end))

@@ -10,6 +10,7 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from ...jit import inline
 from ..scoring import UNREACHABLE
+from .coverage import distance
 from .intrinsics import popcount
 from .spans import Spans
 
@@ -23,29 +24,36 @@ def fill_future(future: np.ndarray, spans: Spans, phrases: np.ndarray) -> None:
             future[start, length] = UNREACHABLE if length else 0
     future[words, rest] = 0
     for span in range(spans.by_end[0], spans.by_end[words]):
-        start, end, estimate = spans.starts[span], spans.ends[span], phrases[spans.phrases[span]]["estimate"]
+        start, end = spans.starts[span], spans.ends[span]
+        estimate = phrases[spans.phrases[span]]["estimate"] + spans.biases[span]
         for left in range(max(end - rest + 1, 0), start + 1):
             future[left, end - left] = max(future[left, end - left], future[left, start - left] + estimate)
     for span in range(spans.by_end[words] - 1, spans.by_end[0] - 1, -1):
-        start, end, estimate = spans.starts[span], spans.ends[span], phrases[spans.phrases[span]]["estimate"]
+        start, end = spans.starts[span], spans.ends[span]
+        estimate = phrases[spans.phrases[span]]["estimate"] + spans.biases[span]
         future[start, rest] = max(future[start, rest], future[end, rest] + estimate)
 
 
 @inline
 def future_change(future: np.ndarray, first_gap: int, window: int, start: int, end: int) -> int:
-    """What covering a span does to the future cost: the gap that held it becomes two smaller ones."""
+    """What covering a span does to the future cost: the gap that held it becomes two smaller ones.
+
+    In a lattice, it is near UNREACHABLE if the span lies on another path than what is covered.
+    """
     offset = (start - first_gap) & 63
     left = first_gap + 64 - leading_zeros(window & ((1 << offset) - 1))
     beyond = window >> offset
     right, rest = start + trailing_zeros(beyond), future.shape[1] - 1
     before, after = (right - left, right - end) if beyond else (rest, rest)
     row = uint64(left)
-    return (
-        future[row, uint64(start - left)] + future[uint64(end), uint64(after)] - future[row, uint64(before)]
-    )
+    parts = future[row, uint64(start - left)] + future[uint64(end), uint64(after)]
+    return parts - future[row, uint64(before)]
 
 
 @inline
-def future_jumps(first_gap: int, window: int, end: int) -> int:
+def future_jumps(distances: np.ndarray, first_gap: int, window: int, end: int) -> int:
     """The distortion still to come: to the first gap, and then over the words covered beyond it."""
-    return abs(end - first_gap) + popcount(window)
+    beyond = popcount(window)
+    if distances.shape[1] and window:
+        beyond = min(beyond, distance(distances, first_gap, first_gap + 64 - leading_zeros(window)) - 1)
+    return distance(distances, end, first_gap) + beyond

@@ -7,8 +7,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from ...jit import inline
 from ...model.phrases import ORIENTATIONS
 from ..interface import Beam
-from ..scoring import LIMIT, Scoring
-from .coverage import cover, distortion_of, orientation_of
+from ..scoring import LIMIT, UNREACHABLE, Scoring
+from .coverage import cover, distance, distortion_of, orientation_of
 from .future import future_change, future_jumps
 from .intrinsics import LANES, lanes_at_least, prefetch
 from .options import Options
@@ -27,17 +27,43 @@ def open_stack(stacks: Stacks, limit: int, beam: Beam, stack: int) -> None:
             furthest[row, index] = 0
     for index in range(stacks.sizes[stack & stacks.ring]):
         source = uint64((stack & stacks.ring) * beam.hypotheses + index)
-        first_gap, window, last_end = (
-            stacks.first_gaps[source],
-            stacks.windows[source],
-            stacks.last_ends[source],
-        )
+        first_gap, window = stacks.first_gaps[source], stacks.windows[source]
         row = first_gap - stack + reach - 1
         furthest[uint64(row), index] = first_gap + trailing_zeros(window) if window else LIMIT
         stops = window | 1 << reach
         for offset in range(1, reach):
             end = first_gap + offset + trailing_zeros(stops >> offset)
-            furthest[uint64(row + offset), index] = end * (abs(first_gap + offset - last_end) <= limit)
+            near = abs(first_gap + offset - stacks.last_ends[source]) <= limit
+            furthest[uint64(row + offset), index] = end * near
+
+
+@inline
+def _takers(work: Workspace, beam: Beam, covered: int, start: int, end: int) -> int:
+    """List in `edges.open` the hypotheses of stack `covered` that may take a span, and count them."""
+    stacks, reach, count = work.stacks, work.future.shape[1] - 1, 0
+    if covered >= 0 and abs(start - covered) < reach:
+        origin = covered & stacks.ring
+        furthest = stacks.furthest[origin, start - covered + reach - 1]
+        for tile in range(0, stacks.sizes[origin], LANES):
+            lanes = lanes_at_least(furthest, tile, end)
+            count = list_lanes(lanes, origin * beam.hypotheses + tile, work.edges.open, count)
+    return count
+
+
+@inline
+def _on_the_path(work: Workspace, distances: np.ndarray, limit: int, count: int, start: int, end: int) -> int:
+    """In a lattice, drop the takers that cover another path, or are too many arcs away. Count the rest."""
+    stacks, kept = work.stacks, 0
+    for source in work.edges.open[:count]:
+        first_gap, window = int64(stacks.first_gaps[source]), stacks.windows[source]
+        jump = (
+            max(distance(distances, stacks.last_ends[source], start), distance(distances, first_gap, end))
+            if start != first_gap
+            else 0
+        )
+        work.edges.open[kept] = source
+        kept += jump <= limit and future_change(work.future, first_gap, window, start, end) > UNREACHABLE // 2
+    return kept
 
 
 @inline
@@ -45,43 +71,41 @@ def link(
     work: Workspace, spans: Spans, pool: Options, scoring: Scoring, beam: Beam, stack: int
 ) -> tuple[int, int]:
     """List the edges into a stack. Returns their number, and that of all their options."""
-    stacks, edges = work.stacks, work.edges
+    stacks, edges, distances = work.stacks, work.edges, spans.distances
     words, reach = len(spans.by_end) - 1, work.future.shape[1] - 1
     # Early distortion has charged the way back already, and a complete hypothesis has nowhere to go.
-    detour_jump = 0 if scoring.early_distortion or stack == words else scoring.jump
+    early = scoring.early_distortion
+    detour_jump = 0 if early or stack == words else scoring.jump
     count = options = 0
     for span in range(spans.by_end[max(stack - reach, 0)], spans.by_end[min(stack + reach - 1, words)]):
         start, end = int64(spans.starts[span]), int64(spans.ends[span])
-        covered = stack - (end - start)
-        if covered < 0 or abs(start - covered) >= reach:
+        takers = _takers(work, beam, stack - (end - start), start, end)
+        if distances.shape[1]:
+            takers = _on_the_path(work, distances, scoring.distortion_limit, takers, start, end)
+        if not takers:
             continue
-        origin = covered & stacks.ring
-        furthest, usable = stacks.furthest[origin, start - covered + reach - 1], 0
-        for tile in range(0, stacks.sizes[origin], LANES):
-            usable = list_lanes(
-                lanes_at_least(furthest, tile, end), origin * beam.hypotheses + tile, edges.open, usable
-            )
         phrase = pool.phrases[spans.phrases[span]]
-        shift = stacks.levels[origin] - stacks.levels[stack - 1 & stacks.ring]
         first, size = phrase["first"], phrase["count"]
         for line in range(4):
             prefetch(pool.regrets, ORIENTATIONS * first + 16 * line)
-        for index in range(usable):
+        shift = stacks.levels[stack - (end - start) & stacks.ring] - stacks.levels[stack - 1 & stacks.ring]
+        shift += spans.biases[span]
+        for index in range(takers):
             source, edge = edges.open[index], edges.records[uint64(count + index)]
             first_gap, window = int64(stacks.first_gaps[source]), stacks.windows[source]
             last_end = int64(stacks.last_ends[source])
             orientation = orientation_of(stacks.last_starts[source], last_end, start, end)
             bound = shift + stacks.scores[source, orientation] + phrase["bounds"][orientation]
             bound += future_change(work.future, first_gap, window, start, end)
-            bound += scoring.jump * distortion_of(first_gap, last_end, start, end, scoring.early_distortion)
+            bound += scoring.jump * distortion_of(distances, first_gap, last_end, start, end, early)
             first_gap, window = cover(first_gap, window, start, end)
-            detour = detour_jump * future_jumps(first_gap, window, end)
+            detour = detour_jump * future_jumps(distances, first_gap, window, end)
             edges.bounds[uint64(count + index)] = clamp(bound + detour)
             edge["window"], edge["first_gap"], edge["detour"] = window, first_gap, detour
             edge["span"], edge["source"], edge["count"] = span, source, size
             edge["regrets"] = ORIENTATIONS * first + orientation * size
-        count += usable
-        options += usable * size
+        count += takers
+        options += takers * size
     return count, options
 
 

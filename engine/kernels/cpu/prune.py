@@ -5,7 +5,7 @@ from numba import int64, uint64
 
 from ...jit import inline
 from ...model.phrases import ORIENTATIONS
-from ..interface import END, LOSS, OPTION, SOURCE, START, TARGET, Beam
+from ..interface import END, LOSS, OPTION, SOURCE, SPAN, START, TARGET, Beam
 from ..scoring import LIMIT, MIX
 from .coverage import NO_START
 from .options import Options
@@ -115,8 +115,8 @@ def record_arcs(
     """Write the arcs into the stack's hypotheses, and return their number."""
     stacks, candidates, states = work.stacks, work.candidates, work.states
     size, written = stacks.sizes[stack & stacks.ring], 0
-    for candidate in range(count):
-        states.places[candidate] = -1
+    for index in range(count):
+        states.places[index] = -1
     for index in range(size):
         states.places[candidates.chosen[index]] = index
     for index in range(count if keep_losers else size):
@@ -128,6 +128,7 @@ def record_arcs(
         arc[SOURCE] = edge["source"] + (origin & ~stacks.ring) * beam.hypotheses
         arc[TARGET] = stack * beam.hypotheses + states.places[winner]
         arc[START], arc[END], arc[OPTION] = start, end, pool.options[candidates.options[candidate]]["row"]
+        arc[SPAN] = edge["span"] - spans.by_end[0]
         arc[LOSS] = candidates.merits[winner] - candidates.merits[candidate]
         written += states.places[winner] >= 0
     return written

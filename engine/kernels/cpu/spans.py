@@ -8,6 +8,7 @@ from numba import int64
 from ...jit import inline, lean_kernel
 from ...model.phrases import PhraseTable
 from ...ragged import Ragged
+from ..interface import NO_DISTANCES, Matches
 
 NO_NODE = -1
 
@@ -15,26 +16,34 @@ NO_NODE = -1
 class Spans(NamedTuple):
     """Spans lie between positions in their sentence, and are in order of their ends.
 
-    Those that end after word `i` of the batch run from `by_end[i]` to `by_end[i + 1]`.
+    Those that end after word `i` of the batch run from `by_end[i]` to `by_end[i + 1]`. For `biases`,
+    the weighted input scores, and `distances`, see `Matches`.
     """
 
     starts: np.ndarray
     ends: np.ndarray
     phrases: np.ndarray
+    biases: np.ndarray
     by_end: np.ndarray
+    distances: np.ndarray
 
 
 def match(table: PhraseTable, sentences: Ragged) -> Spans:
     """Every phrase with options, and every single word, since one without options is copied."""
     words = len(sentences.values)
-    starts, ends, phrases = np.empty((3, words * table.longest), np.int32)
+    starts, ends, phrases, biases = np.zeros((4, words * table.longest), np.int32)
     by_end = np.zeros(words + 1, np.int64)
-    _match(table, sentences, Spans(starts, ends, phrases, by_end), np.empty(table.longest + 1, np.int64))
-    return Spans(starts[: by_end[-1]], ends[: by_end[-1]], phrases[: by_end[-1]], by_end)
+    spans = Spans(starts, ends, phrases, biases, by_end, NO_DISTANCES)
+    _match(table, sentences, spans, np.empty(table.longest + 1, np.int64))
+    return Spans._make((*(column[: by_end[-1]] for column in spans[:4]), by_end, NO_DISTANCES))
+
+
+def spans_of(matches: Matches) -> Spans:
+    return Spans._make((*matches.spans.values.T.copy(), matches.by_end, matches.distances.values))
 
 
 @inline
-def _child(table: PhraseTable, node: int, word: int) -> int:
+def child_of(table: PhraseTable, node: int, word: int) -> int:
     first = int64(table.children[node])
     size = table.children[node + 1] - first
     while size > 1:
@@ -59,5 +68,5 @@ def _match(table: PhraseTable, sentences: Ragged, spans: Spans, nodes: np.ndarra
                     spans.starts[count], spans.ends[count], spans.phrases[count] = end - length, end, node
                     count += 1
                 if length < min(end, table.longest):
-                    node = _child(table, shorter, word) if shorter != NO_NODE else NO_NODE
+                    node = child_of(table, shorter, word) if shorter != NO_NODE else NO_NODE
             spans.by_end[offset + end] = count

@@ -93,9 +93,8 @@ class Workspace(NamedTuple):
 WALK = np.dtype([("step", "u4"), ("last", "u4"), ("state", "u4"), ("merit", "i4")])
 
 
-def allocate(beam: Beam, words: int, longest_span: int, spans: int, limit: int, lms: int) -> Workspace:
-    """For sentences of so many `words`, with at most so many `spans` ending in one place."""
-    reach = max(min(limit, words), 1)
+def allocate(beam: Beam, words: int, longest_span: int, spans: int, reach: int, lms: int) -> Workspace:
+    """For sentences of so many `words`, with at most so many `spans` leading to one stack."""
     ring = (1 << longest_span.bit_length()) - 1
     size = (ring + 1) * beam.hypotheses + LANES
     stacks = Stacks(
@@ -110,7 +109,7 @@ def allocate(beam: Beam, words: int, longest_span: int, spans: int, limit: int, 
         np.empty((size, lms), np.uint32),
         np.empty((ring + 1, 2 * reach - 1, -(-beam.hypotheses // LANES) * LANES), np.int32),
     )
-    size = min(2 * reach - 1, words) * spans * beam.hypotheses + LANES
+    size = (spans + 1) * beam.hypotheses + LANES
     edges = Edges(np.empty(size, EDGE), np.empty(size, np.int32), np.empty(size, np.uint32))
     size = 4 * beam.candidates + 2 * LANES
     candidates = Candidates(

@@ -14,7 +14,7 @@ DISCONTINUOUS, ORIENTATIONS = constexpr(phrases.DISCONTINUOUS), constexpr(phrase
 
 SOURCE, TARGET = constexpr(interface.SOURCE), constexpr(interface.TARGET)
 START, END = constexpr(interface.START), constexpr(interface.END)
-OPTION, LOSS = constexpr(interface.OPTION), constexpr(interface.LOSS)
+SPAN, OPTION, LOSS = constexpr(interface.SPAN), constexpr(interface.OPTION), constexpr(interface.LOSS)
 ARC_FIELDS, COPY = constexpr(interface.ARC_FIELDS), constexpr(interface.COPY)
 
 LIMIT, UNREACHABLE, MIX = constexpr(scoring.LIMIT), constexpr(scoring.UNREACHABLE), constexpr(scoring.MIX)

@@ -8,6 +8,7 @@ import triton
 import triton.language as tl
 
 from .constants import DISCONTINUOUS, MONOTONE, NONE, SWAP
+from .tensors import Chart
 
 
 @triton.jit
@@ -37,17 +38,25 @@ def bit_length(bits: tl.tensor) -> tl.tensor:
 
 
 @triton.jit
-def may_cover(
-    first_gap: tl.tensor,
-    window: tl.tensor,
-    last_end: tl.tensor,
-    start: tl.tensor,
-    end: tl.tensor,
-    limit: tl.tensor,
+def distance(
+    chart: Chart, offset: tl.tensor, one: tl.tensor, other: tl.tensor, valid: tl.tensor, REACH: tl.constexpr
 ) -> tl.tensor:
+    """In words; or in a lattice, which has `distances`, in arcs."""
+    apart = tl.abs(one - other)
+    if chart.spans.distances is not None:
+        cells = chart.spans.distances + (offset + tl.minimum(one, other)) * (2 * REACH + 1) + apart
+        apart = tl.load(cells, mask=valid & (apart > 0), other=0).to(tl.int32)
+    return apart
+
+
+@triton.jit
+def is_free(
+    first_gap: tl.tensor, window: tl.tensor, start: tl.tensor, end: tl.tensor, REACH: tl.constexpr
+) -> tl.tensor:
+    """Whether a span covers nothing twice, and starts at the first gap or ends within reach of it."""
     offset = start - first_gap
-    near = (offset > 0) & (end - first_gap <= limit) & (tl.abs(start - last_end) <= limit)
-    return ((offset == 0) | near) & (window >> (offset & 63) & low_bits(end - start) == 0)
+    inside = (offset == 0) | ((offset > 0) & (end - first_gap <= REACH))
+    return inside & (window >> (offset & 63) & low_bits(end - start) == 0)
 
 
 @triton.jit
@@ -63,14 +72,6 @@ def cover(first_gap: tl.tensor, window: tl.tensor, start: tl.tensor, end: tl.ten
 @triton.jit
 def orientation_of(last_start: tl.tensor, last_end: tl.tensor, start: tl.tensor, end: tl.tensor) -> tl.tensor:
     return tl.where(start == last_end, MONOTONE, tl.where(end == last_start, SWAP, DISCONTINUOUS))
-
-
-@triton.jit
-def distortion_of(
-    first_gap: tl.tensor, last_end: tl.tensor, start: tl.tensor, end: tl.tensor, early: tl.tensor
-) -> tl.tensor:
-    ahead = 2 * (end - tl.where(end < last_end, start, tl.maximum(first_gap, last_end)))
-    return tl.where(early != 0, tl.where(start == first_gap, 0, ahead), tl.abs(start - last_end))
 
 
 @triton.jit

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..scoring import Scoring
 from .constants import UNREACHABLE
-from .coverage import bit_length, popcount, trailing_zeros
+from .coverage import bit_length, distance, popcount, trailing_zeros
 from .tensors import Chart, Pool, Spans
 
 LANES = 32
@@ -20,7 +20,7 @@ def chart_of(offsets: Tensor, remaining: Tensor, spans: Spans, pool: Pool, reach
     _gaps[(triton.cdiv(words, LANES),)](
         chart, pool, remaining, words, reach, triton.next_power_of_2(reach), LANES
     )
-    _rests[(len(offsets) - 1,)](chart, pool, reach, ring, num_warps=1)
+    _rests[(len(offsets) - 1,)](chart, pool, reach, ring, num_warps=max(ring // 256, 1))
     return chart
 
 
@@ -50,6 +50,7 @@ def _gaps(
             before = length - (tl.load(chart.spans.ends + span, mask=present, other=0) - start)
             phrase = tl.load(chart.spans.phrases + span, mask=present, other=0)
             estimate = tl.load(pool.estimates + phrase, mask=present, other=0)
+            estimate += tl.load(chart.spans.biases + span, mask=present, other=0)
             total = tl.sum(tl.where(columns == before[:, None], costs, 0), 1) + estimate
             best = tl.where(present & (before >= 0), tl.maximum(best, total), best)
             index += 1
@@ -67,12 +68,11 @@ def _rests(chart: Chart, pool: Pool, REACH: tl.constexpr, RING: tl.constexpr) ->
     waiting = tl.full([RING], UNREACHABLE, tl.int64)
     rest = tl.zeros_like(end)
     while end > 0:
-        span, last = (
-            tl.load(chart.spans.by_end + offset + end - 1),
-            tl.load(chart.spans.by_end + offset + end),
-        )
+        span = tl.load(chart.spans.by_end + offset + end - 1)
+        last = tl.load(chart.spans.by_end + offset + end)
         while span < last:
             total = rest + tl.load(pool.estimates + tl.load(chart.spans.phrases + span))
+            total += tl.load(chart.spans.biases + span)
             reached = lanes == tl.load(chart.spans.starts + span) % RING
             waiting = tl.where(reached, tl.maximum(waiting, total), waiting)
             span += 1
@@ -93,24 +93,38 @@ def future_change(
     valid: tl.tensor,
     REACH: tl.constexpr,
 ) -> tl.tensor:
-    """What covering a span does to the future cost: the gap that held it becomes two smaller ones."""
+    """What covering a span does to the future cost: the gap that held it becomes two smaller ones.
+
+    In a lattice, it is near UNREACHABLE if the span lies on another path than what is covered.
+    """
     offset = start - first_gap & 63
     beyond = window >> offset
     left, right = first_gap + bit_length(window ^ beyond << offset), start + trailing_zeros(beyond)
     row = future + left * (REACH + 1)
     whole = tl.load(row + tl.where(beyond != 0, right - left, REACH), mask=valid, other=0)
     after = future + end * (REACH + 1) + tl.where(beyond != 0, right - end, REACH)
-    return (
-        tl.load(row + start - left, mask=valid, other=0)
-        + tl.load(after, mask=valid & (end < words), other=0)
-        - whole
+    parts = tl.load(row + start - left, mask=valid, other=0) + tl.load(
+        after, mask=valid & (end < words), other=0
     )
+    return parts - whole
 
 
 @triton.jit
 def detour_of(
-    scoring: Scoring, complete: tl.tensor, first_gap: tl.tensor, window: tl.tensor, end: tl.tensor
+    chart: Chart,
+    scoring: Scoring,
+    offset: tl.tensor,
+    complete: tl.tensor,
+    first_gap: tl.tensor,
+    window: tl.tensor,
+    end: tl.tensor,
+    valid: tl.tensor,
+    REACH: tl.constexpr,
 ) -> tl.tensor:
     """The distortion still to come, unless early distortion has charged it or nothing is left."""
     jump = tl.where(complete | (tl.load(scoring.early_distortion) != 0), 0, tl.load(scoring.jump))
-    return jump * (tl.abs(end - first_gap) + popcount(window))
+    beyond = popcount(window)
+    if chart.spans.distances is not None:
+        across = distance(chart, offset, first_gap, first_gap + bit_length(window), valid, REACH)
+        beyond = tl.minimum(beyond, tl.maximum(across - 1, 0))
+    return jump * (distance(chart, offset, end, first_gap, valid, REACH) + beyond)

@@ -7,8 +7,8 @@ import triton
 import triton.language as tl
 
 from ..scoring import Scoring
-from .constants import ABSENT, ORIENTATIONS
-from .coverage import cover, distortion_of, may_cover, orientation_of
+from .constants import ABSENT, ORIENTATIONS, UNREACHABLE
+from .coverage import cover, distance, is_free, orientation_of
 from .future import detour_of, future_change
 from .selection import clamp
 from .tensors import Chart, Pool
@@ -40,15 +40,35 @@ def edge_of(
     present: tl.tensor,
     REACH: tl.constexpr,
 ) -> tl.tuple:
-    """The start, end and phrase of each edge's span, and the place of its hypothesis in `stacks`."""
+    """Each edge's span, its start, end and phrase, and the place of the edge's hypothesis in `stacks`."""
     span = tl.load(chart.spans.by_end + offset + tl.maximum(stack - REACH, 0)) + edge // stacks.hypotheses
     start = tl.load(chart.spans.starts + span, mask=present, other=0)
     end = tl.load(chart.spans.ends + span, mask=present, other=0)
     phrase = tl.load(chart.spans.phrases + span, mask=present, other=0).to(tl.int64)
-    source = (
-        ring_place(stacks, sentence, stack - (end - start)) * stacks.hypotheses + edge % stacks.hypotheses
-    )
-    return start, end, phrase, source
+    origin = ring_place(stacks, sentence, stack - (end - start))
+    return span, start, end, phrase, origin * stacks.hypotheses + edge % stacks.hypotheses
+
+
+@triton.jit
+def _distortion(
+    chart: Chart,
+    scoring: Scoring,
+    offset: tl.tensor,
+    first_gap: tl.tensor,
+    last_end: tl.tensor,
+    start: tl.tensor,
+    end: tl.tensor,
+    valid: tl.tensor,
+    REACH: tl.constexpr,
+) -> tl.tuple:
+    """Whether the span is within the distortion limit; and the jump, or Moses's early cost."""
+    ahead = valid & (start != first_gap)
+    jump = distance(chart, offset, start, last_end, valid, REACH)
+    furthest = tl.maximum(jump, distance(chart, offset, first_gap, end, ahead, REACH))
+    since = tl.where(end < last_end, start, tl.maximum(first_gap, last_end))
+    early = tl.where(ahead, 2 * distance(chart, offset, since, end, ahead, REACH), 0)
+    near = (start == first_gap) | (furthest <= tl.load(scoring.distortion_limit))
+    return near, tl.where(tl.load(scoring.early_distortion) != 0, early, jump)
 
 
 @triton.jit(do_not_specialize=["stack"])
@@ -64,38 +84,31 @@ def link(
     """Give each edge the estimate of its best option, or ABSENT if its hypothesis cannot take its span."""
     sentence, offset, words, edge = locate(chart, BLOCK)
     stacks, by_end = work.stacks, chart.spans.by_end + offset
-    spans = tl.load(by_end + tl.minimum(stack + REACH - 1, words)) - tl.load(
-        by_end + tl.maximum(stack - REACH, 0)
-    )
+    first_span = tl.load(by_end + tl.maximum(stack - REACH, 0))
+    spans = tl.load(by_end + tl.minimum(stack + REACH - 1, words)) - first_span
     size = spans * stacks.hypotheses
     tl.store(work.edges.sizes + sentence, size, mask=tl.program_id(0) == 0)
     if tl.program_id(0) * BLOCK < size:
-        start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, edge < size, REACH)
+        valid = edge < size
+        span, start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, valid, REACH)
         origin = ring_place(stacks, sentence, stack - (end - start))
-        valid = (
-            (edge < size)
-            & (end - start <= stack)
-            & (edge % stacks.hypotheses < tl.load(stacks.sizes + origin))
-        )
+        valid &= (end - start <= stack) & (edge % stacks.hypotheses < tl.load(stacks.sizes + origin))
         first_gap, window = tl.load(stacks.first_gaps + source), tl.load(stacks.windows + source)
-        last_end = tl.load(stacks.last_ends + source)
-        valid &= may_cover(
-            first_gap, window, last_end, start, end, tl.load(scoring.distortion_limit).to(tl.int32)
-        )
+        last_start, last_end = tl.load(stacks.last_starts + source), tl.load(stacks.last_ends + source)
+        valid &= is_free(first_gap, window, start, end, REACH)
+        near, jump = _distortion(chart, scoring, offset, first_gap, last_end, start, end, valid, REACH)
+        future = chart.future + offset * (REACH + 1)
+        bound = future_change(future, words, first_gap, window, start, end, valid, REACH)
+        valid &= near & (bound > UNREACHABLE // 2)
 
-        orientation = orientation_of(tl.load(stacks.last_starts + source), last_end, start, end)
-        bound = tl.load(stacks.levels + origin) - tl.load(
-            stacks.levels + ring_place(stacks, sentence, stack - 1)
-        )
+        orientation = orientation_of(last_start, last_end, start, end)
+        bound += tl.load(stacks.levels + origin)
+        bound -= tl.load(stacks.levels + ring_place(stacks, sentence, stack - 1))
         bound += tl.load(stacks.scores + source * ORIENTATIONS + orientation, mask=valid, other=0)
         bound += tl.load(pool.bounds + phrase * ORIENTATIONS + orientation, mask=valid, other=0)
-        bound += future_change(
-            chart.future + offset * (REACH + 1), words, first_gap, window, start, end, valid, REACH
-        )
-        early = tl.load(scoring.early_distortion)
-        bound += tl.load(scoring.jump) * distortion_of(first_gap, last_end, start, end, early)
+        bound += tl.load(chart.spans.biases + span, mask=valid, other=0) + tl.load(scoring.jump) * jump
         first_gap, window = cover(first_gap, window, start, end)
-        bound += detour_of(scoring, stack == words, first_gap, window, end)
+        bound += detour_of(chart, scoring, offset, stack == words, first_gap, window, end, valid, REACH)
         cells = work.edges.scores + sentence * work.edges.width + edge
         tl.store(cells, tl.where(valid, clamp(bound), ABSENT), mask=edge < size)
 
@@ -111,10 +124,9 @@ def expand(
     tl.store(work.proposals.sizes + sentence, size, mask=tl.program_id(0) == 0)
     if tl.program_id(0) * BLOCK < size:
         present, rank = proposal < size, proposal % work.options
-        edge = tl.load(
-            edges.chosen + sentence * edges.wanted + proposal // work.options, mask=present, other=0
-        )
-        start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, present, REACH)
+        chosen = edges.chosen + sentence * edges.wanted
+        edge = tl.load(chosen + proposal // work.options, mask=present, other=0)
+        start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, present, REACH)[1:]
         valid = present & (rank < tl.load(pool.counts + phrase, mask=present, other=0))
         last_start, last_end = tl.load(stacks.last_starts + source), tl.load(stacks.last_ends + source)
         orientation = orientation_of(last_start, last_end, start, end)

@@ -8,7 +8,7 @@ import triton
 import triton.language as tl
 
 from ..scoring import Scoring
-from .constants import ARC_FIELDS, END, LOSS, NONE, OPTION, ORIENTATIONS, SOURCE, START, TARGET
+from .constants import ARC_FIELDS, END, LOSS, NONE, OPTION, ORIENTATIONS, SOURCE, SPAN, START, TARGET
 from .coverage import swap_start
 from .future import detour_of
 from .propose import locate, ring_place
@@ -26,6 +26,7 @@ def advance(
     work: Workspace,
     arcs: tl.tensor,
     stack: int,
+    REACH: tl.constexpr,
     LMS: tl.constexpr,
     REORDERS: tl.constexpr,
     KEEP_LOSERS: tl.constexpr,
@@ -46,7 +47,8 @@ def advance(
     index = position_of(chosen, tl.zeros_like(candidate), tl.where(present, size, 0), winner)
     wins = (index != NONE) & (winner == candidate)
     kept = (index != NONE) if KEEP_LOSERS else wins
-    start, end = tl.load(candidates.starts + place, mask=kept), tl.load(candidates.ends + place, mask=kept)
+    span = tl.load(candidates.spans + place, mask=kept, other=0)
+    start, end = tl.load(chart.spans.starts + span, mask=kept), tl.load(chart.spans.ends + span, mask=kept)
     option = tl.load(candidates.options + place, mask=kept, other=0).to(tl.int64)
 
     if KEEP_LOSERS:
@@ -57,19 +59,19 @@ def advance(
     tl.store(arc + TARGET, stack * stacks.hypotheses + index, mask=kept)
     tl.store(arc + START, start, mask=kept)
     tl.store(arc + END, end, mask=kept)
+    tl.store(arc + SPAN, span - tl.load(chart.spans.by_end + offset), mask=kept)
     tl.store(arc + OPTION, tl.load(pool.rows + option, mask=kept), mask=kept)
     tl.store(arc + LOSS, merit - tl.load(candidates.merits + place, mask=kept), mask=kept)
 
     target = ring_place(stacks, sentence, stack) * stacks.hypotheses + index
-    first_gap, window = (
-        tl.load(candidates.first_gaps + place, mask=wins),
-        tl.load(candidates.windows + place, mask=wins),
-    )
+    first_gap = tl.load(candidates.first_gaps + place, mask=wins)
+    window = tl.load(candidates.windows + place, mask=wins)
     tl.store(stacks.first_gaps + target, first_gap, mask=wins)
     tl.store(stacks.windows + target, window, mask=wins)
     tl.store(stacks.last_starts + target, swap_start(first_gap, window, start, REORDERS), mask=wins)
     tl.store(stacks.last_ends + target, end, mask=wins)
-    base = merit.to(tl.int64) - best - detour_of(scoring, stack == words, first_gap, window, end)
+    detour = detour_of(chart, scoring, offset, stack == words, first_gap, window, end, wins, REACH)
+    base = merit.to(tl.int64) - best - detour
     for orientation in tl.static_range(ORIENTATIONS):
         forward = tl.load(pool.forward + option * ORIENTATIONS + orientation, mask=wins)
         tl.store(stacks.scores + target * ORIENTATIONS + orientation, base + forward, mask=wins)
@@ -89,8 +91,7 @@ def trace_back(
     hypotheses: int,
     BLOCK: tl.constexpr,
 ) -> None:
-    """The grid is (tiles, sentences). If an arc's target is `live`, its lane makes it `useful`, and its
-    source live.
+    """The grid is (tiles, sentences). A lane whose arc leads to a `live` node marks it, and its source.
 
     `live` is int8 [words, hypotheses]. It lacks the final stacks, whose one hypothesis always is.
     """

@@ -98,7 +98,7 @@ def score(
     proposal = tl.load(proposals.chosen + place, mask=present, other=0)
     merit = tl.load(proposals.scores + sentence * proposals.width + proposal)
     edge = tl.load(work.edges.chosen + sentence * work.edges.wanted + proposal // work.options)
-    start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, present, REACH)
+    span, start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, present, REACH)
     option = tl.load(pool.firsts + phrase, mask=present, other=0).to(tl.int64) + proposal % work.options
     first_gap, window = cover(
         tl.load(stacks.first_gaps + source), tl.load(stacks.windows + source), start, end
@@ -108,8 +108,7 @@ def score(
         (stack - (end - start)) * stacks.hypotheses + edge % stacks.hypotheses,
         mask=present,
     )
-    tl.store(candidates.starts + place, start, mask=present)
-    tl.store(candidates.ends + place, end, mask=present)
+    tl.store(candidates.spans + place, span, mask=present)
     tl.store(candidates.options + place, option.to(tl.int32), mask=present)
     tl.store(candidates.first_gaps + place, first_gap, mask=present)
     tl.store(candidates.windows + place, window, mask=present)

@@ -46,7 +46,7 @@ def search_chart(
         score[grid](chart, pool, lms, scoring.lms, work, stack, reach, reorders, LANES, maxnreg=128)
         recombine[grid](chart, work, LANES)
         choose[active,](work.survivors, pruned, LANES, num_warps=1)
-        advance[grid](chart, pool, scoring, work, arcs, stack, len(lms), reorders, keep_losers, LANES)
+        advance[grid](chart, pool, scoring, work, arcs, stack, reach, len(lms), reorders, keep_losers, LANES)
 
     live = torch.zeros((words, hypotheses), dtype=torch.int8, device=device)
     useful = torch.zeros((words, width), dtype=torch.int8, device=device)

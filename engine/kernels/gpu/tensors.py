@@ -8,6 +8,7 @@ from torch import Tensor
 
 from ...model.model import Model
 from ...model.phrases import ORIENTATIONS
+from ..interface import Matches
 from ..scoring import searched_lms
 
 
@@ -62,12 +63,17 @@ class Pool(NamedTuple):
 
 
 class Spans(NamedTuple):
-    """Those that end after word `i` of the batch run from `by_end[i]` to `by_end[i + 1]`, shortest first."""
+    """Those that end after word `i` of the batch run from `by_end[i]` to `by_end[i + 1]`.
+
+    For `biases`, the weighted input scores, and `distances`, see `Matches`. Sentences have no distances.
+    """
 
     starts: Tensor
     ends: Tensor
     phrases: Tensor
+    biases: Tensor
     by_end: Tensor
+    distances: Tensor | None
 
 
 class Chart(NamedTuple):
@@ -97,6 +103,11 @@ def upload_lms(model: Model, device: str) -> tuple[LM, ...]:
         LM._make((*(upload(array, device) for array in (*automaton, numbers)), len(automaton.buckets)))
         for automaton, numbers in zip(*searched_lms(model), strict=True)
     )
+
+
+def upload_spans(matches: Matches, device: str) -> Spans:
+    arrays = *matches.spans.values.T, matches.by_end.astype(np.int32), matches.distances.values
+    return Spans._make(upload(array, device) for array in arrays)
 
 
 def allocate_pool(model: Model, lms: int, device: str) -> Pool:

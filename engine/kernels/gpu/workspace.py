@@ -17,6 +17,20 @@ from .selection import Choice
 from .tensors import LM
 
 
+class Shape(NamedTuple):
+    """What a batch needs room for.
+
+    reach: how far beyond the first gap a span may end, unless it starts there.
+    ring: a power of two above the longest span.
+    spans, options: the most spans that lead to one stack, and the most options of a span.
+    """
+
+    reach: int
+    ring: int
+    spans: int
+    options: int
+
+
 class Stacks(NamedTuple):
     """The latest stacks of each sentence: `sizes` and `levels` are [ring], the others [ring, hypotheses].
 
@@ -40,8 +54,7 @@ class Candidates(NamedTuple):
     """[sentences, candidates]: what each would be as a hypothesis, and the slot of its state in `States`."""
 
     sources: Tensor
-    starts: Tensor
-    ends: Tensor
+    spans: Tensor
     options: Tensor
     first_gaps: Tensor
     windows: Tensor
@@ -74,10 +87,8 @@ class Workspace(NamedTuple):
     options: int
 
 
-def allocate(
-    sentences: int, beam: Beam, ring: int, spans: int, options: int, lms: tuple[LM, ...], device: str
-) -> Workspace:
-    """For up to so many `spans` leading to one stack, with so many `options` each. Stack 0 is filled in."""
+def allocate(sentences: int, beam: Beam, shape: Shape, lms: tuple[LM, ...], device: str) -> Workspace:
+    """With stack 0 filled in."""
 
     def zeros(*shape: int, dtype: torch.dtype = torch.int32) -> Tensor:
         return torch.zeros((sentences, *shape), dtype=dtype, device=device)
@@ -86,7 +97,7 @@ def allocate(
         width += -width % 16  # Triton compiles anew for sizes that are not multiples of 16.
         return Choice(zeros(width), zeros(), zeros(wanted), zeros(), zeros(), width, wanted)
 
-    hypotheses, size = beam
+    (hypotheses, size), (_, ring, spans, options) = beam, shape
     stacks = Stacks(
         sizes=zeros(ring) + 1,
         levels=zeros(ring, dtype=torch.int64),
@@ -103,8 +114,7 @@ def allocate(
         stacks.lm_states[:, 0, 0, number] = lm.unigrams[BEGIN].to(device) & 0xFFFFFFFF
     candidates = Candidates(
         sources=zeros(size),
-        starts=zeros(size),
-        ends=zeros(size),
+        spans=zeros(size),
         options=zeros(size),
         first_gaps=zeros(size),
         windows=zeros(size, dtype=torch.int64),

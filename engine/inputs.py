@@ -1,0 +1,104 @@
+"""The two kinds of input, text and lattices: how each is cut into batches and made ready for the search."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, get_args
+
+import numpy as np
+
+from .batches import Batch, batches_of
+from .errors import InputError
+from .files import block_of
+from .formats.lattice_files import Format, LatticeBatch, batch_of, lattice_batches
+from .formats.lattice_words import word_lines
+from .kernels.cpu.lattice_spans import MAX_SPAN
+from .model.vocabulary import Encoded, encode
+from .search.decoder import Decoder
+from .search.derivations import Source
+
+Step = Callable[[bytes], bytes] | None
+
+
+class Input(Protocol):
+    def batches(self, blocks: Iterable[bytes], size: int) -> Iterator[Any]:
+        """Cut a file's text into batches of about `size` bytes."""
+
+    def batch(self, sentences: Sequence[str], before: int) -> Any:
+        """A batch of strings, of which so many came `before`."""
+
+    def first_number(self, batch: Any) -> int:
+        """The number of the batch's first sentence, counted from 0."""
+
+    def read(self, batch: Any, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
+        """What to search, and how to spell its words. No sentence may be longer than `limit`."""
+
+
+def input_of(format: str, log_weights: bool) -> Input:
+    if format == "text":
+        if log_weights:
+            raise InputError("only lattices have weights; give their format too")
+        return Text()
+    if format not in get_args(Format):
+        raise InputError(
+            f"there is no input format {format!r}; choose from text, {', '.join(get_args(Format))}"
+        )
+    return LatticeText(format, log_weights)  # type: ignore[arg-type]
+
+
+class Text:
+    def batches(self, blocks: Iterable[bytes], size: int) -> Iterator[Batch]:
+        return batches_of(blocks, 2 * size)
+
+    def batch(self, sentences: Sequence[str], before: int) -> Batch:
+        try:
+            return Batch(block_of(sentences), before)
+        except InputError as error:
+            raise InputError(error.message, line=before + (error.line or 1)) from None
+
+    def first_number(self, batch: Batch) -> int:
+        return batch.lines_before
+
+    def read(self, batch: Batch, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
+        words = encode(decoder.model.vocabulary, preprocess(batch.block) if preprocess else batch.block)
+        _check_lengths(words.sentences.lengths, "words", limit, lambda line: batch.lines_before + line + 1)
+        return words.sentences, words
+
+
+@dataclass(frozen=True)
+class LatticeText:
+    format: Format
+    log_weights: bool
+
+    def batches(self, blocks: Iterable[bytes], size: int) -> Iterator[LatticeBatch]:
+        return lattice_batches(blocks, self.format, size)
+
+    def batch(self, sentences: Sequence[str], before: int) -> LatticeBatch:
+        return batch_of(sentences, self.format)._replace(lines_before=before, lattices_before=before)
+
+    def first_number(self, batch: LatticeBatch) -> int:
+        return batch.lattices_before
+
+    def read(
+        self, batch: LatticeBatch, decoder: Decoder, preprocess: Step, limit: int
+    ) -> tuple[Source, Encoded]:
+        from .lattice.decoder_input import decoder_input
+
+        scores = decoder.model.input_scores
+        lattices = decoder_input(
+            batch, self.format, log_weights=self.log_weights, score_count=scores, preprocess=preprocess
+        )
+        _check_lengths(np.diff(lattices.offsets), "nodes", limit, batch.line_of)
+        words = encode(decoder.model.vocabulary, word_lines(lattices.vocabulary))
+        matched = decoder.match(lattices, np.append(np.int32(0), words.sentences.values))
+        for lattice in matched.impassable[:1].tolist():
+            message = (
+                f"every path has a word or a silence that crosses over {MAX_SPAN:,} nodes; prune the lattice"
+            )
+            raise InputError(message, line=batch.line_of(lattice))
+        return matched, words
+
+
+def _check_lengths(lengths: np.ndarray, unit: str, limit: int, line_of: Callable[[int], int]) -> None:
+    for index in np.flatnonzero(lengths > limit)[:1].tolist():
+        message = f"it has {lengths[index]:,} {unit}, and the limit is {limit:,} at this beam and list size"
+        raise InputError(f"{message}; give one sentence at a time", line=line_of(index))
