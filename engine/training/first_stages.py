@@ -39,6 +39,10 @@ from .stages import Share, Stages
 
 Facts = dict[str, Any]
 
+LARGE_WORDS = 15_000_000
+LARGE_SINGLETONS = 4
+"""In a larger corpus, a pair seen once is dropped if its source is longer. That halves the table."""
+
 _TENSORS, _TEXT, _DEV = "tensors.safetensors", "text.json", "dev.json"
 
 
@@ -82,10 +86,12 @@ class FirstStages:
         def work(folder: Path, share: Share) -> Facts:
             corpus = self._corpus()
             links = read_ragged(TensorFile(aligned / _TENSORS), "links", None, np.int32, 2)
+            singletons = LARGE_SINGLETONS if len(corpus.source.values) > LARGE_WORDS else None
             table = extract_phrases(
                 corpus,
                 links._replace(values=links.values.astype(np.int16)),
                 max_length=shape.max_length,
+                max_singleton_length=singletons,
                 reordering=any(feature.kind == Kind.REORDERING for feature in shape.weights),
                 threads=self.threads,
                 progress=share,
@@ -95,7 +101,7 @@ class FirstStages:
             write_model(
                 replace(model, distortion_limit=shape.distortion_limit, text=self._text(model)), folder
             )
-            return {"phrase_pairs": len(table.scores)}
+            return {"phrase_pairs": len(table.scores), "max_singleton_length": singletons}
 
         return self.stages.run("phrases", "Extracting phrases", (aligned.name, lm.name), work)
 

@@ -30,7 +30,7 @@ def adjust_counts(orders: Sequence[Counts]) -> Iterator[tuple[np.ndarray, np.nda
         last_row = np.flatnonzero(np.isin(counts.suffixes, last_row))[-1:]
         tallied = adjusted.copy()
         tallied[last_row] = counts.occurrences[last_row]
-        discounts = _estimate([int(np.count_nonzero(tallied == count)) for count in range(5)])
+        discounts = estimate_discounts([int(np.count_nonzero(tallied == count)) for count in range(5)])
         if discounts is None:
             without_estimate.append(str(order))
         yield adjusted, np.array([0, *(discounts or FALLBACK)])
@@ -41,7 +41,7 @@ def adjust_counts(orders: Sequence[Counts]) -> Iterator[tuple[np.ndarray, np.nda
         )
 
 
-def _estimate(tally: list[int]) -> list[float] | None:
+def estimate_discounts(tally: list[int]) -> list[float] | None:
     """`tally[c]` n-grams have the count `c`. A discount must be positive, or some word could get no mass."""
     if not all(tally[1:4]):
         return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...jit import inline
 from ...model.phrases import ORIENTATIONS
-from ..lm.discounts import FALLBACK, _estimate
+from ..lm.discounts import FALLBACK, estimate_discounts
 
 Method = Literal["none", "good-turing", "kneser-ney"]
 
@@ -49,7 +49,7 @@ def estimate_smoothing(method: Method, totals: Totals) -> Smoothing:
     if method == "good-turing":
         discounts[1 : TALLIED - 1] = _good_turing(totals.tally)
         return Smoothing(discounts, 0.0, prior)
-    discounts[1], discounts[2], discounts[3:] = _estimate(totals.tally.tolist()) or FALLBACK
+    discounts[1], discounts[2], discounts[3:] = estimate_discounts(totals.tally.tolist()) or FALLBACK
     return Smoothing(discounts, 1 / int(totals.tally.sum()), prior)
 
 
