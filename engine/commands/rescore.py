@@ -20,7 +20,8 @@ def rescore(
     lm: Annotated[Path | None, Option(help="An ARPA file or KenLM binary, as one more feature.")] = None,
     replace: Annotated[str | None, Option(metavar="NAME", help="The feature that --lm replaces.")] = None,
     weight: Annotated[
-        float | None, Option(help="The weight of --lm.", show_default="that of the replaced feature")
+        float | None,
+        Option(min=-1e6, max=1e6, help="The weight of --lm.", show_default="that of the replaced feature"),
     ] = None,
     tokenized: Tokenized = False,
     device: Device = "auto",
