@@ -15,8 +15,7 @@ from pathlib import Path
 
 from phrasebeam import Translator, train, train_restorer
 from phrasebeam.files import block_of, lines_of, read_block
-from phrasebeam.text.marks import MARKS, NO_MARK, bare_words, marked_words
-from phrasebeam.text.rules import unescape
+from phrasebeam.text.marks import MARKS, NO_MARK, marked_words
 from phrasebeam.text.spoken.digits import DigitWriter
 from phrasebeam.text.spoken.forms import recognizer_like, verbatim
 from phrasebeam.tuning.objective import Objective
@@ -48,7 +47,7 @@ def words_and_classes(block: bytes) -> list[tuple[str, str]]:
 
 
 def report_restorer(restorer: Translator, original: bytes) -> None:
-    bare = [line.lower() for line in lines_of(unescape(bare_words(lambda word: True)(original)))]
+    bare = [line.lower() for line in lines_of(original)]  # The restorer drops the marks by itself.
     restorer.translate(bare[:10])
     started = time.process_time()
     restored = block_of(restorer.translate(bare))

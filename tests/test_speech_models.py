@@ -53,6 +53,7 @@ def restorer(folder):
         ("es", "Hola. ¿Son 3.5, no? ¡Sí!", "Hola. ¿Son 3.5, no? ¡Sí!"),
         ("fr", "Il dit : « oui ; l'eau ? »", "Il dit : oui ; l'eau ?"),
         ("en", ", ; so , . yes", "So. Yes"),
+        ("en", "in the U.S. .", "In the U.S."),
         ("en", " ... ", ""),
     ],
 )
@@ -77,6 +78,15 @@ def test_no_word_is_changed_dropped_or_added(restorer, line):
 
 def test_unknown_words_keep_their_case_and_get_a_last_mark(restorer):
     assert restorer.translate(["we have an iZork", ""]) == ["We have an iZork.", ""]
+
+
+def test_first_words_tell_a_question_beyond_the_reach_of_the_lm(tmp_path):
+    rest = "you see the cat on the old red mat"
+    (tmp_path / "text").write_text(f"Do {rest}?\nNow {rest}.\nSo {rest}.\n" * 5)
+    train_restorer(tmp_path / "model", tmp_path / "text", lang="en", threads=1)
+    restored = Translator(tmp_path / "model").translate([f"do {rest}", f"now {rest}", "do cats see Zork"])
+    assert [line[-1] for line in restored[:2]] == ["?", "."]
+    assert words(restored[2]) == ["do", "cats", "see", "zork"]
 
 
 def test_a_restorers_target_text_is_prepared_as_in_training(folder):

@@ -49,6 +49,7 @@ def recognizer_pipeline(lang):
         ("en", "the 21st, the 1980s, the '60s", "the twenty-first, the nineteen eighties, the sixties"),
         ("en", "March 5, 2005 or 5 May", "March fifth, two thousand five or the fifth of May"),
         ("en", "2010-03-05; 13/5/2010", "March fifth, twenty ten; May thirteenth, twenty ten"),
+        ("en", "1984 was; in 1984 cats", "nineteen eighty-four was; in nineteen eighty-four cats"),
         ("en", "3/5/2010", "three five twenty ten"),
         ("en", "10:05, 9:00 or 7:00 p.m.", "ten oh five, nine o'clock or seven PM."),
         ("en", "$1, $3.50, £0.05", "one dollar, three dollars and fifty cents, five pence"),

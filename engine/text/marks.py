@@ -11,11 +11,14 @@ import regex
 from .casing import detruecaser, lowercaser
 from .chunks import each_chunk
 from .protected import JOINER
-from .rules import escape_text, language_code, unescape
+from .rules import escape_text, language_code, unescape, unescape_text
 from .steps import Step, chained
 
-END = "."
-"""It ends each source line, so that a line can get its last mark whatever its last word."""
+END = JOINER
+"""The last token of each source line, so that a line can get its last mark whatever its last word.
+
+The line's first two words, or its first, may be joined to it. They tell a question, but are beyond the LM.
+"""
 NO_MARK = JOINER
 COLON = JOINER + ":"
 """Spelt apart from Moses's colon, after which a sentence would start."""
@@ -31,6 +34,8 @@ _FIRST_MARKS = re.compile(rb"^(?:(?:%b)(?: |$))++" % _MARK, re.MULTILINE)
 _UNMARKED_END = re.compile(
     rb"\n(?<=[^\n]\n)%b" % b"".join(rb"(?<! %b\n)" % re.escape(mark).encode() for mark in MARKS)
 )
+_LINE = re.compile(rb"([^ \n]+) ?([^ \n]*).*")
+_SECOND_STOP = re.compile(r" (?<=\. )\.(?=[ \n])")
 _SPANISH_CLAUSE = re.compile(r"(?:^|(?<= [.?!] ))((?:(?! [.?!](?: |$)).)++ ([?!]))", re.MULTILINE)
 
 
@@ -45,12 +50,23 @@ def marked_words() -> Step:
 
 
 def bare_words(is_word: Callable[[str], bool]) -> Step:
-    """Raw text as a restorer's source tokens."""
+    """Raw text as a restorer's source tokens. `is_word` tells those that the model has, without escapes."""
 
     def add_ends(block: bytes) -> bytes:
-        return re.sub(rb"\n(?<=[^\n]\n)", f" {END}\n".encode(), block)
+        return _LINE.sub(rf"\g<0> {END}\1{END}\2".encode(), block)
 
-    return chained(each_chunk(lambda chunk: _word_and_mark(chunk)[0]), lowercaser(is_word), add_ends)
+    def known_end(token: str) -> str:
+        if not token.startswith(END):
+            return token
+        return next((end for end in (token, shorter_end(token)) if is_word(unescape_text(end))), END)
+
+    words = each_chunk(lambda chunk: _word_and_mark(chunk)[0])
+    return chained(words, lowercaser(is_word), add_ends, each_chunk(known_end))
+
+
+def shorter_end(end: str) -> str:
+    """An END with two words as one with the first."""
+    return end.rpartition(END)[0]
 
 
 def restored_text(lang: str) -> Step:
@@ -63,7 +79,7 @@ def restored_text(lang: str) -> Step:
         text = text.replace(f" {NO_MARK}", "")
         if code == "es":
             text = _SPANISH_CLAUSE.sub(lambda clause: "¡¿"[clause[2] == "?"] + clause[1], text)
-        return close.sub(r"\1", text).encode()
+        return close.sub(r"\1", _SECOND_STOP.sub("", text)).encode()
 
     return chained(_single_marks, detruecaser(), attach, unescape)
 

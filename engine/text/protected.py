@@ -16,7 +16,9 @@ _ADDRESSES = [
     r"(?:mailto:)?\w[\w.%+-]{0,63}@[\w-]+(?:\.[\w-]+)+",
     rf"{_HOST}\.(?:[a-z]{{2,6}}/(?:{_URL_END})?|(?:com|org|net|edu|gov)\b)",
 ]
-_WORDS = [*_ADDRESSES, r"\w++(?:&\w++(?!;))+"]  # R&D
+# R&D, O'Brien and N'Diaye, but not the elision in L'Europe
+_NAMES = [r"\w++(?:&\w++(?!;))+", r"(?:O'\p{Lu}|[A-Z]'[BCDFGJ-NP-TV-XZ])\p{Ll}+"]
+_WORDS = [*_ADDRESSES, *_NAMES]
 TAG = r"</?[A-Za-z][\w:.-]*/?>"
 _ENTITY = r"&#?\w+;"
 _MARKUP = [TAG, _ENTITY, r"\|+", rf"(?:(?!{TAG})<)+", r">+", r"(?<=\w)\[", r"\](?=\w)"]

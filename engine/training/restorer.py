@@ -1,6 +1,7 @@
 """Training a restorer of case and punctuation: a monotone system from bare words to the whole text."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import version
@@ -17,16 +18,16 @@ from ..kernels.devices import choose_device
 from ..model.features import Feature, Kind
 from ..model.folder import load_model
 from ..model.report import update_report
-from ..ragged import Ragged, offsets_of
+from ..ragged import Ragged
 from ..strings import StringTable
-from ..text.casing import lowercaser
-from ..text.marks import END, MARKS, marked_words
+from ..text.marks import END, MARKS, bare_words, marked_words, shorter_end
+from ..text.rules import unescape_text
 from ..text.settings import TextSettings
 from ..text.truecase import train_truecaser, truecaser
 from ..threads import ordered_map, thread_count
 from ..tuning.devset import DevSet, read_dev
 from .clean import EMPTY, MARKUP, TOO_LONG, line_faults, measure_text
-from .corpus import Corpus, number_words, spell_out
+from .corpus import Corpus, number_words
 from .first_stages import Facts, FirstStages, Shape, check_training, store_prepared, stored_dev
 from .holdout import held_out_set, hold_out
 from .prepare import Prepared
@@ -44,6 +45,9 @@ MONOTONE = Shape(
     distortion_limit=0,
     max_length=4,
 )
+
+FEWEST_LINES, QUESTION_SHARE = 4, 0.25
+"""What the first words of a line need to count as opening questions."""
 
 _WRITTEN = regex.compile(r"[\p{Lu},.?!]")
 
@@ -105,7 +109,9 @@ def _prepare(
     if not any(_WRITTEN.search(block.decode()) for block in blocks):
         raise InputError("the text has no punctuation or capitals to learn from; give it as it was written")
     log.info(f"Kept {fit.sum():,} of {len(fit):,} lines.")
-    source, links = _stripped(words, target)
+    ends = _telling_ends(blocks, _last_tokens(target) == words.number_of("?"), threads)
+    strip = bare_words(lambda token: not token.startswith(END) or token in ends)
+    source = number_words(ordered_map(strip, blocks, threads), words)
     dropped = {fault: int(lines.sum()) for fault, lines in faults.items()}
     text = TextSettings(lang, lang, normalize=False, restorer=True)
     prepared = Prepared(
@@ -113,23 +119,35 @@ def _prepare(
     )
     held = hold_out(prepared, hold_seed)
     dev = _lowered(held_out_set(blocks, blocks, held)) if len(held) else None
-    return store_prepared(prepared, held, dev, links, folder)
+    return store_prepared(prepared, held, dev, _links(source, target), folder)
 
 
-def _stripped(words: StringTable, target: Ragged) -> tuple[Ragged, Ragged]:
-    """The source lines and their links. A mark has no link, but for the last, whose source is END."""
-    every_word = Ragged(np.arange(1, len(words), dtype=np.int32), np.array([0, len(words) - 1]))
-    in_lower_case = map(lowercaser(lambda token: True), spell_out(words, every_word))
-    sources = np.append(np.int32(0), number_words(in_lower_case, words).values)
-    sources[1 : len(MARKS) + 1] = words.number_of(END)
+def _telling_ends(blocks: list[bytes], asks: np.ndarray, threads: int) -> set[str]:
+    """The ENDs whose words often open a question, and those whose second word may say otherwise."""
+    tokens = StringTable()
+    ends = _last_tokens(number_words(ordered_map(bare_words(lambda token: True), blocks, threads), tokens))
+    lines, questions = Counter[str](), Counter[str]()
+    for counter, chosen in ((lines, ends), (questions, ends[asks])):
+        for number, count in zip(*np.unique_counts(chosen), strict=True):
+            end = unescape_text(tokens[number])
+            counter.update({end: count, shorter_end(end): count})
+    common = {end for end, count in lines.items() if count >= FEWEST_LINES}
+    asking = {end for end in common if questions[end] >= QUESTION_SHARE * lines[end]}
+    return asking | {end for end in common if shorter_end(end) in asking}
 
-    linked = target.values > len(MARKS)
+
+def _last_tokens(lines: Ragged) -> np.ndarray:
+    """Of those lines that have any."""
+    return lines.values[lines.offsets[1:][lines.lengths > 0] - 1]
+
+
+def _links(source: Ragged, target: Ragged) -> Ragged:
+    """Each word links to itself. A mark has no link, but for the last, whose source is the END."""
+    linked = target.values > len(MARKS)  # The marks have the first numbers.
     linked[target.offsets[1:][target.lengths > 0] - 1] = True
-    positions = np.flatnonzero(linked)
-    source = Ragged(sources[target.values[positions]], offsets_of(linked)[target.offsets])
     starts = np.repeat(np.stack([source.offsets[:-1], target.offsets[:-1]], axis=1), source.lengths, axis=0)
-    links = np.stack([np.arange(len(positions)), positions], axis=1) - starts
-    return source, source._replace(values=links.astype(np.int16))
+    links = np.stack([np.arange(len(source.values)), np.flatnonzero(linked)], axis=1) - starts
+    return source._replace(values=links.astype(np.int16))
 
 
 def _lowered(dev: DevSet) -> DevSet:

@@ -1,8 +1,10 @@
 """Single numbers as words, by the Unicode CLDR's rules."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from regex import Match
 from unicode_rbnf import RbnfEngine
 
 from .languages import Language
@@ -11,6 +13,17 @@ COUNTING = "spellout-numbering"
 MAX_DIGITS = 15
 MAX_UNGROUPED_DIGITS = 9
 """A longer row of digits is a code or a telephone number."""
+
+YEAR = "(?:1[1-9]|20)[0-9]{2}"
+ALONE = "(?![0-9]|[-.,:/][0-9])"
+WORD_END = r"(?![\p{L}\p{N}'])"
+
+Rule = tuple[str, Callable[[Match], str]]
+"""A pattern, and what to say for a match."""
+
+
+def any_of(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
 
 
 class Numerals:

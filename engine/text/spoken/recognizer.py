@@ -79,4 +79,4 @@ def name_caser(truecase: bytes | None, is_word: Callable[[str], bool] = lambda t
 
 def _uncontracted(word: str) -> str:
     """English `'s` and `'d` stay, as each stands for several words."""
-    return _CONTRACTED.sub(lambda short: f" {_FULL_FORMS[short[0].casefold()]} ", word)
+    return _CONTRACTED.sub(lambda short: f" {_FULL_FORMS.get(short[0].lower(), short[0])} ", word)
