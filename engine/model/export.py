@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,9 +18,11 @@ from ..strings import LF, StringTable, join
 from ..text.rules import escape
 from .features import Feature, Kind
 from .folder import load_model
+from .manifest import write_text_settings
 from .model import Model
 from .moses_features import MOSES_TYPES, UNKNOWN_WORD_PENALTY
 from .moses_settings import MOSES_MAX_PHRASE_LENGTH
+from .moses_text import TEXT_SETTINGS, TRUECASE_MODEL
 from .ngram import MARKERS, NgramLM
 from .ngram_list import list_ngrams
 from .phrases import PhraseTable
@@ -47,8 +50,11 @@ def export_moses(model: Model | str | Path, folder: str | Path) -> None:
         for index, lm in enumerate(model.lms):
             _write_lm(lm, _respelt(lm.words, escape_all, kept=len(MARKERS)), temporary / _lm_file(index))
         if model.text and model.text.truecase is not None:
-            with open_output(temporary / "truecase-model") as file:
+            with open_output(temporary / TRUECASE_MODEL) as file:
                 file.write(escape(model.text.truecase) if escape_all else model.text.truecase)
+        if model.text:
+            text = replace(model.text, escape=model.text.escape or escape_all)
+            write_text_settings(text, temporary / TEXT_SETTINGS)
         with open_output(temporary / "moses.ini") as file:
             file.write(block_of(_ini_lines(model)))
 

@@ -57,9 +57,7 @@ def write_manifest(
 ) -> None:
     document: dict[str, Any] = {"format": FORMAT}
     if model.text:
-        document["text"] = {name: getattr(model.text, name) for name in _TEXT_FIELDS}
-        document["text"]["truecase"] = model.text.truecase is not None
-        document["text"] |= {name: value for name in _SPEECH_FIELDS if (value := getattr(model.text, name))}
+        document["text"] = _text_table(model.text)
     document["search"] = {
         "table_limit": int(model.table_limit),
         "distortion_limit": int(model.distortion_limit),
@@ -98,6 +96,22 @@ def read_manifest(folder: Path) -> Manifest:
         )
         raise InputError(f"{found}; `phrasebeam import` makes one from a moses.ini", folder)
     return _checked(_read(path), path)
+
+
+def write_text_settings(text: TextSettings, path: Path) -> None:
+    """The [text] table alone, to go with an exported model."""
+    with open_output(path) as file:
+        tomli_w.dump(_text_table(text), file)
+
+
+def read_text_settings(path: Path) -> tuple[TextSettings, bool]:
+    """The settings without their truecaser, and whether there is one."""
+    return _text(TomlTable(_read(path), path))
+
+
+def _text_table(text: TextSettings) -> dict[str, Any]:
+    table = {name: getattr(text, name) for name in _TEXT_FIELDS} | {"truecase": text.truecase is not None}
+    return table | {name: value for name in _SPEECH_FIELDS if (value := getattr(text, name))}
 
 
 def _stored_for(model: Model, folder: Path) -> Manifest:

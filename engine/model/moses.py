@@ -19,7 +19,7 @@ from .folder import write_model
 from .model import Model
 from .moses_features import MosesFeature, counts_real_words, read_features
 from .moses_settings import check_settings, max_phrase_length, search_settings
-from .moses_text import detect_text, stated_text
+from .moses_text import detect_text, exported_text, stated_text
 from .ngram import NgramLM
 from .ngram_build import build_lm
 
@@ -42,7 +42,9 @@ def import_moses(
     text = stated_text(source_lang, target_lang, truecase_model, normalize)
     with new_folder(folder) as temporary:
         model = read_moses(ini)
-        if text:
+        if exported := exported_text(Path(ini).parent, text):
+            model = replace(model, text=exported)
+        elif text:
             model = replace(model, text=detect_text(text, model))
         else:
             log.warning("Without --source-lang and --target-lang, this model takes and gives tokens.")

@@ -8,12 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
+from ..files import read_block
 from ..ragged import Ragged
 from ..strings import MISSING, join
 from ..text.hyphens import HYPHEN
 from ..text.settings import TextSettings
 from ..text.truecase import read_truecase_model
+from .manifest import read_text_settings
 from .model import Model
+
+TEXT_SETTINGS, TRUECASE_MODEL = "phrasebeam-text.toml", "truecase-model"
 
 _ENTITY = re.compile(r"&(?:amp|lt|gt|apos|quot|#124|#91|#93);")
 _BARE = re.compile(r"""[&|<>'"\[\]]""")
@@ -33,6 +37,19 @@ def stated_text(
     if truecase_model is not None:
         raise InputError("a truecase model needs --source-lang and --target-lang")
     return None
+
+
+def exported_text(folder: Path, stated: TextSettings | None) -> TextSettings | None:
+    """The settings that `export` left in this folder, if any. What the user states comes first."""
+    if not (folder / TEXT_SETTINGS).exists():
+        return None
+    text, truecased = read_text_settings(folder / TEXT_SETTINGS)
+    if stated:
+        text = replace(text, source_lang=stated.source_lang, target_lang=stated.target_lang)
+        text = replace(text, normalize=text.normalize and stated.normalize, truecase=stated.truecase)
+    if truecased and text.truecase is None:
+        return replace(text, truecase=read_block(folder / TRUECASE_MODEL))
+    return text
 
 
 def detect_text(text: TextSettings, model: Model) -> TextSettings:
