@@ -16,7 +16,7 @@ _FOLLOWERS = {OTHER: f" {_GAP}", LOWER: f" a {_GAP}", DIGIT: f" 0 {_GAP}", LINE_
 _APOSTROPHES = "'`´‚"
 _QUOTES = _APOSTROPHES + '"„“”«»'
 # Most new chunks are like this one, `l'eau),`, and share a few shapes.
-_PUNCTUATED_WORD = re.compile(r"""([("«]?(?:[A-Za-z]{1,2}')?)(\w+(?:-\w+)*)([,.;:!?)"»]*)""")
+_PUNCTUATED_WORD = re.compile(r"""([("«]?(?:(?![A-Z]'[A-Z])[A-Za-z]{1,2}')?)(\w+(?:-\w+)*)([,.;:!?)"»]*)""")
 
 
 class Tokenizer:

@@ -1,0 +1,48 @@
+"""CPU seconds of each stage of `phrasebeam train`, its peak memory, and the test scores of the result.
+
+    python bench/train.py FOLDER SOURCE_LANG TARGET_LANG [--keep MODEL] [-- more options for train]
+
+FOLDER has train.LANG.xz, dev.LANG and test.LANG. Run `phrasebeam demo` first, so that kernels are compiled.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from phrasebeam import Translator, score
+from phrasebeam.files import lines_of, read_block
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("languages", nargs=2)
+    parser.add_argument("--keep", type=Path, help="where to leave the model")
+    parser.add_argument("options", nargs="*")
+    given = parser.parse_intermixed_args()
+    corpus, dev, test = (
+        [given.folder / name.format(language) for language in given.languages]
+        for name in ("train.{}.xz", "dev.{}", "test.{}")
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        model, started = given.keep or Path(scratch) / "model", time.perf_counter()
+        command = [sys.executable, Path(__file__).parents[1] / "cli.py", "train", model, *given.options]
+        languages = "--source-lang", given.languages[0], "--target-lang", given.languages[1]
+        subprocess.run([*command, "--corpus", *corpus, "--dev", *dev, *languages], check=True)
+        wall, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+        for stage, facts in json.loads((model / "report.json").read_text()).items():
+            print(f"{stage:12} {facts['cpu_seconds']:7.1f} CPU s {facts['seconds']:7.1f} s")
+        print(
+            f"{'all':12} {used.ru_utime + used.ru_stime:7.1f} CPU s {wall:7.1f} s {used.ru_maxrss / 2**20:.2f} GiB"
+        )
+        sources, references = (lines_of(read_block(path)) for path in test)
+        print(*score(Translator(model).translate(sources), references).values(), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
