@@ -110,9 +110,9 @@ def test_the_sampled_softmax_learns_the_true_frequencies(monkeypatch):
 
 def test_training_stops_early_and_keeps_the_best_round():
     contrary = block_of(f"s{number} a1 b1 v{(number + 1) % 20}" for number in range(20))
-    cslm, facts = train(dev=contrary, short_list=8192)
+    cslm, facts = train(dev=contrary, short_list=8192, epochs=24, dropout=0, weight_decay=0)
     (course,) = facts["networks"]
-    assert course["examples"] < SMALL.epochs * 2500
+    assert course["examples"] < 24 * 2500
     assert cslm.short_list_size == facts["settings"]["short_list"] == 81
     best = min(course["short_list_perplexities"])
     assert facts["dev_perplexity"]["networks"][0] == pytest.approx(best, rel=0.01)
@@ -144,7 +144,7 @@ def test_the_short_list_has_the_most_frequent_words_and_rare_words_share_rows():
     spellings = ["rare", "the", "a", "1été", "2été", "3été", "4été"]
     words = StringTable.of([*MARKERS, *spellings])
     rows = build_lexicon(words, np.array([99, 99, 8, 1, 9, 7, 1, 1, 1, 5]), 3).rows
-    assert rows[[4, END, 5]].tolist() == [0, 1, 2]
+    assert rows[[END, 4, 5]].tolist() == [0, 1, 2]
     assert rows[6] == rows[7] == rows[8]
     assert len(set(rows[[UNKNOWN, BEGIN, 6, 9]]) - {0, 1, 2}) == 4
 

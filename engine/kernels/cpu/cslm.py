@@ -15,7 +15,7 @@ TILE_WORDS = 512
 
 _LOG2_E = np.float32(math.log2(math.e))
 _LEAST_POWER = np.float32(-100)
-_POWER_SERIES = tuple(np.float32([1.0, 0.69315136, 0.24016415, 0.05580045, 0.00901669, 0.00186718]))
+_POWER_SERIES = tuple(map(np.float32, [1.0, 0.69315136, 0.24016415, 0.05580045, 0.00901669, 0.00186718]))
 """A polynomial for 2 ** x from 0 to 1."""
 
 
@@ -42,7 +42,7 @@ _one_blas_thread = _OneBlasThread()
 
 
 class CpuNetwork:
-    batch_contexts = 512
+    batch_contexts = 1024
 
     def __init__(self, network: Network):
         self._network = network
@@ -70,7 +70,7 @@ class CpuNetwork:
 
 @inline
 def _exp(value: np.float32) -> np.float32:
-    """Of a value that is not positive. Unlike the library's, it vectorises."""
+    """Of a value up to about 0. Unlike the library's, it vectorises."""
     power = max(value * _LOG2_E, _LEAST_POWER)
     whole = np.floor(power)
     series = _POWER_SERIES[5]
@@ -79,13 +79,20 @@ def _exp(value: np.float32) -> np.float32:
     return np.int32(np.float32(series).view(np.int32) + (np.int32(whole) << 23)).view(np.float32)
 
 
+@inline
+def _peak(logits: np.ndarray, bias: np.ndarray, earlier: np.float32) -> np.float32:
+    """A maximum of floats does not vectorise, but positive floats are ordered as their bits are."""
+    peak, excess = max(earlier, logits[0] + bias[0]), np.int32(0)
+    for word in range(len(bias)):
+        excess = np.maximum(excess, np.float32(logits[word] + bias[word] - peak).view(np.int32))
+    return peak + np.int32(excess).view(np.float32)
+
+
 @float_kernel
 def _add_tile(logits: np.ndarray, bias: np.ndarray, peaks: np.ndarray, sums: np.ndarray) -> None:
     """Keep each context's highest logit so far in `peaks`, and the sum of exp(logit - peak) in `sums`."""
     for context in range(len(logits)):
-        peak, total = peaks[context], np.float32(0)
-        for word in range(len(bias)):
-            peak = max(peak, logits[context, word] + bias[word])
+        peak, total = _peak(logits[context], bias, peaks[context]), np.float32(0)
         for word in range(len(bias)):
             total += _exp(logits[context, word] + bias[word] - peak)
         peaks[context], sums[context] = peak, sums[context] * _exp(peaks[context] - peak) + total

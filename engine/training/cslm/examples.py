@@ -22,14 +22,18 @@ class Examples(NamedTuple):
     places: list[np.ndarray]
     draws: list[int]
 
+    @property
+    def per_epoch(self) -> int:
+        return sum(self.draws)
+
     def windows(self, places: np.ndarray) -> np.ndarray:
         """[places, context + 1]: each context, then the word to predict."""
         return self.text[places[:, None] + np.arange(-self.context, 1)]
 
     def batches(self, size: int, seed: Sequence[int], skip: int = 0) -> Iterator[np.ndarray]:
         """The windows of epoch after epoch, each newly drawn and shuffled, from batch `skip` on."""
-        per_epoch = self.batches_per_epoch(size)
-        for epoch in count(skip // per_epoch):
+        parts = self.batches_per_epoch(size)
+        for epoch in count(skip // parts):
             random = np.random.default_rng([*seed, epoch])
             drawn = np.concatenate(
                 [
@@ -38,10 +42,10 @@ class Examples(NamedTuple):
                 ]
             )
             random.shuffle(drawn)
-            yield from map(self.windows, np.array_split(drawn, per_epoch)[max(skip - epoch * per_epoch, 0) :])
+            yield from map(self.windows, np.array_split(drawn, parts)[max(skip - epoch * parts, 0) :])
 
     def batches_per_epoch(self, size: int) -> int:
-        return -(-sum(self.draws) // size)
+        return -(-self.per_epoch // size)
 
 
 def examples_of(

@@ -17,7 +17,7 @@ from ...kernels.networks import Queries, open_network
 from ...model.cslm import Network
 from ..stages import Share
 from .examples import Examples
-from .learner import BATCH, Learner
+from .learner import BATCH, Learner, Shape
 from .lexicon import Lexicon
 from .settings import CslmSettings
 
@@ -28,7 +28,7 @@ WARM_UP = 0.02
 LEAST_STEPS = 100
 """A corpus too small for so many batches gets smaller ones."""
 BETAS = (0.9, 0.99)
-LAYER_PACE = 1.0
+LAYER_PACE = 0.2
 """The layers learn at this share of the word vectors' rate."""
 
 log = logging.getLogger(__name__)
@@ -76,19 +76,20 @@ class _Fit:
     def __init__(self, task: Task, size: int, seed: tuple[int, int]):
         settings = task.settings
         self._task, self._seed, self._course = task, seed, _Course()
-        self._learner = Learner(task.lexicon, size, settings, np.random.default_rng(seed), task.device)
+        dropout = _usual_dropout(task.examples) if settings.dropout is None else settings.dropout
+        shape, random = Shape(settings.order - 1, size, settings.hidden), np.random.default_rng(seed)
+        self._learner = learner = Learner(task.lexicon, shape, dropout, random, task.device)
         self._best = self._learner.network()
-        learner = self._learner
         groups = [
             {"params": [learner.piece_vectors], "pace": 1.0},
             {"params": [learner.hidden, learner.output], "pace": LAYER_PACE},
             {"params": [learner.hidden_bias, learner.word_bias], "pace": LAYER_PACE, "weight_decay": 0.0},
         ]
-        self._optimizer = torch.optim.AdamW(
-            groups, betas=BETAS, weight_decay=settings.weight_decay, fused=True
-        )
-        self._budget = min(settings.examples, settings.epochs * sum(task.examples.draws))
+        self._budget = min(settings.examples, settings.epochs * task.examples.per_epoch)
         self._batch = min(BATCH, math.ceil(self._budget / LEAST_STEPS))
+        epoch = max(min(task.examples.per_epoch, self._budget) / self._batch, LEAST_STEPS)
+        decay = settings.weight_decay / (settings.learning_rate * epoch)
+        self._optimizer = torch.optim.AdamW(groups, betas=BETAS, weight_decay=decay, fused=True)
         self._seconds = 60 * (settings.minutes or math.inf) / len(settings.projections)
 
     def run(self, checkpoint: Path | None, share: Share) -> tuple[Network, dict[str, Any]]:
@@ -162,6 +163,10 @@ class _Fit:
         self._course = _Course(**state["course"])
         self._best = Network(*(tensor.numpy() for tensor in state["best"]))
         log.info(f"Going on from a checkpoint, after {self._course.examples:,} examples.")
+
+
+def _usual_dropout(examples: Examples) -> float:
+    return min(150 / math.sqrt(examples.per_epoch), 0.2)
 
 
 def _perplexities(losses: list[float]) -> list[float]:

@@ -1,45 +1,59 @@
 """A network in torch, with what only training needs: word pieces, dropout and a sampled softmax."""
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ...model.cslm import Network
+from ...model.ngram import UNKNOWN
 from .lexicon import Lexicon
-from .settings import CslmSettings
 
 BATCH = 1024
 SAMPLES = 512
 """A batch's softmax is over its own words and so many more, drawn from the short-list."""
 SAMPLING_POWER = 0.5
 INITIAL_SPREAD = 0.05
+HIDDEN_GAIN = 2.0
+BIAS_SPREAD = 1.0
+"""Around 0, tanh is all but linear, and the words of a context would be slow to interact."""
+UNKNOWN_SHARE = 0.3
+"""How often an unlisted word in a context passes for `<unk>`, which new text has and training text lacks."""
 _MASK_SHIFTS = 1 << 20
+
+
+class Shape(NamedTuple):
+    context: int
+    size: int
+    units: int
 
 
 class Learner(nn.Module):
     """A word's vector is the sum of its pieces, and serves both in contexts and in the softmax."""
 
     def __init__(
-        self, lexicon: Lexicon, size: int, settings: CslmSettings, random: np.random.Generator, device: str
+        self, lexicon: Lexicon, shape: Shape, dropout: float, random: np.random.Generator, device: str
     ):
         super().__init__()
-        self._device, inputs, units = device, (settings.order - 1) * size, settings.hidden
+        self._device, inputs, size, units = device, shape.context * shape.size, shape.size, shape.units
 
         def parameter(values: np.ndarray) -> nn.Parameter:
             return nn.Parameter(self._upload(values.astype(np.float32)))
 
         self.piece_vectors = parameter(random.normal(0, INITIAL_SPREAD, (lexicon.pieces.max() + 1, size)))
-        self.hidden = parameter(random.normal(0, inputs**-0.5, (inputs, units)))
-        self.hidden_bias = parameter(np.zeros(units))
+        self.hidden = parameter(random.normal(0, HIDDEN_GAIN * inputs**-0.5, (inputs, units)))
+        self.hidden_bias = parameter(random.normal(0, BIAS_SPREAD, units))
         self.output = parameter(random.normal(0, units**-0.5, (units, size)))
         self.word_bias = parameter(np.log(lexicon.frequencies))
 
         self._pieces, self._frequencies = self._upload(lexicon.pieces), lexicon.frequencies
+        self._unknown_row = lexicon.rows[UNKNOWN]
         flattened = lexicon.frequencies**SAMPLING_POWER
         self._sampled = np.minimum(SAMPLES * flattened / flattened.sum(), 1)
-        kept = random.random(BATCH * max(inputs, units) + _MASK_SHIFTS, np.float32) >= settings.dropout
-        self._masks = self._upload(kept / np.float32(1 - settings.dropout))
+        kept = random.random(BATCH * max(inputs, units) + _MASK_SHIFTS, np.float32) >= dropout
+        self._masks = self._upload(kept / np.float32(1 - dropout))
 
     def sampled_loss(self, windows: np.ndarray, random: np.random.Generator) -> Tensor:
         """The mean cross-entropy of a batch, among candidates that all its examples share.
@@ -53,7 +67,7 @@ class Learner(nn.Module):
         bias = self.word_bias[self._upload(candidates)] - self._upload(np.log1p(-missed).astype(np.float32))
 
         # Each distinct word's pieces are summed once.
-        rows, places = np.unique(np.append(candidates, windows[:, :-1]), return_inverse=True)
+        rows, places = np.unique(np.append(candidates, self._contexts(windows, random)), return_inverse=True)
         vectors = self._vectors(self._pieces[self._upload(rows)])
         gathered = vectors.index_select(0, self._upload(places))
         words, contexts = gathered.split([len(candidates), len(places) - len(candidates)])
@@ -69,6 +83,11 @@ class Learner(nn.Module):
         tensors = vectors, self.hidden, self.hidden_bias, self.output, words, self.word_bias
         return Network(*(tensor.numpy(force=True).copy() for tensor in tensors))
 
+    def _contexts(self, windows: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        contexts = windows[:, :-1]
+        masked = (contexts >= len(self._frequencies)) & (random.random(contexts.shape) < UNKNOWN_SHARE)
+        return np.where(masked, self._unknown_row, contexts)
+
     def _vectors(self, pieces: Tensor) -> Tensor:
         return functional.embedding_bag(pieces, self.piece_vectors, mode="sum")
 
@@ -76,7 +95,7 @@ class Learner(nn.Module):
         return torch.addmm(self.hidden_bias, inputs, self.hidden).tanh_()
 
     def _drop(self, values: Tensor, random: np.random.Generator) -> Tensor:
-        # A new stretch of one long mask: drawing each would take a fifth of the time on a CPU.
+        # A new stretch of one long mask, because drawing random numbers is slow on a CPU.
         start = random.integers(_MASK_SHIFTS)
         return values * self._masks[start : start + values.numel()].view_as(values)
 

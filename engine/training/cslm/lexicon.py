@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.ngram import BEGIN, MARKERS, UNKNOWN
+from ...model.ngram import BEGIN, END, MARKERS
 from ...strings import StringTable
 
 AFFIXES = (5, -3, -1)
@@ -27,15 +27,14 @@ class Lexicon(NamedTuple):
 
 
 def build_lexicon(words: StringTable, counts: np.ndarray, short_list: int) -> Lexicon:
-    """`counts` has how often each word is to be predicted in an epoch. Words that never are stay unlisted."""
-    counts = counts.copy()
-    counts[[UNKNOWN, BEGIN]] = 0
-    listed = _most_frequent(counts, counts > 0, short_list)
-    frequent = _most_frequent(counts, counts >= LEAST_COUNT, MOST_WORDS)
-    own = np.append(max(listed, frequent, key=len), BEGIN)
-    columns = [_ranks(own, len(words)), *(_affix_pieces(words, counts, length) for length in AFFIXES)]
+    """`counts` has how often each word is to be predicted in an epoch. The short-list starts with `</s>`."""
+    ordinary = np.where(np.arange(len(words)) < len(MARKERS), 0, counts)
+    ranked = np.append(END, _most_frequent(ordinary, ordinary > 0, max(short_list, MOST_WORDS)))
+    listed, others = ranked[:short_list], ranked[short_list:]
+    own = np.concatenate([listed, others[counts[others] >= LEAST_COUNT], [BEGIN]])
+    columns = [_ranks(own, len(words)), *(_affix_pieces(words, ordinary, length) for length in AFFIXES)]
     pieces = np.column_stack(columns)
-    # Sorting puts the words with pieces of their own first, most frequent first.
+    # Sorting puts the words with pieces of their own first, in that order.
     pieces, rows = np.unique(pieces, axis=0, return_inverse=True)
     sizes = pieces.max(axis=0) + 1
     frequencies = counts[listed] / counts[listed].sum()

@@ -20,14 +20,16 @@ class CslmSettings:
     """One network is trained for each of these sizes."""
     hidden: int = 500
     short_list: int = 8192
-    epochs: int = 8
+    epochs: int = 6
     """Each network trains for so many epochs, or on so many `examples` if that is less."""
     examples: int = 20_000_000
     minutes: float | None = None
     """For all networks together, by the clock. If it cuts in, the result depends on the machine's speed."""
-    learning_rate: float = 0.004
-    weight_decay: float = 0.1
-    dropout: float = 0.1
+    learning_rate: float = 0.012
+    weight_decay: float = 1.5
+    """Per epoch, so that it suits any corpus: alone, it would divide the word vectors by e ** this."""
+    dropout: float | None = None
+    """By default, the less the more text there is."""
 
     def __post_init__(self) -> None:
         if not self.projections:
@@ -40,7 +42,7 @@ class CslmSettings:
             ("number of epochs", self.epochs, 1, math.inf),
             ("number of examples", self.examples, 1, math.inf),
             ("weight decay", self.weight_decay, 0, 100),
-            ("dropout", self.dropout, 0, 0.9),
+            ("dropout", self.dropout or 0, 0, 0.9),
         ]
         for name, value, least, most in limits:
             if not least <= value <= most:
