@@ -16,7 +16,9 @@ from .export import export
 from .extract import extract
 from .import_ import import_
 from .info import info
+from .lattice import lattice
 from .rescore import rescore
+from .restorer import train_restorer
 from .score import score
 from .train import train
 from .translate import translate
@@ -30,6 +32,7 @@ app = typer.Typer(
 )
 app.command()(demo)
 app.command()(train)
+app.command()(train_restorer)
 app.command()(translate)
 app.command()(tune)
 app.command()(rescore)
@@ -37,6 +40,7 @@ app.command("import")(import_)
 app.command()(align)
 app.command()(extract)
 app.command()(score)
+app.command()(lattice)
 app.command()(export)
 app.command()(info)
 app.add_typer(corpus.app, name="corpus")
@@ -54,7 +58,7 @@ class _Stderr(logging.Handler):
 
 def main() -> None:
     gc.set_threshold(100_000)  # Start-up makes many objects and little garbage.
-    atexit.register(gc.freeze)
+    atexit.register(lambda: "triton" in sys.modules or gc.freeze())  # Triton reports frozen objects as leaks.
     log = logging.getLogger("phrasebeam")
     log.setLevel(logging.INFO)
     log.addHandler(_Stderr())
