@@ -58,12 +58,3 @@ def expected_counts(distribution):
         for word in words:
             counts[word] += probability
     return dict(counts)
-
-
-def edit_distance(words, reference):
-    row = list(range(len(reference) + 1))
-    for word in words:
-        above, row = row, [row[0] + 1]
-        for index, wanted in enumerate(reference):
-            row.append(min(above[index] + (word != wanted), above[index + 1] + 1, row[-1] + 1))
-    return row[-1]

@@ -85,6 +85,7 @@ def test_a_word_with_blanks_becomes_several():
         ("plf", "((('a\\", "left open"),
         ("plf", "()()", "character 3"),
         ("plf", "plain text", "character 1"),
+        ("plf", f"{CLEAN}\r{CLEAN}", "CR alone"),
         ("cn", "a 0.5 b", "missing"),
         ("cn", "a b", "not a number"),
         ("cn", "a -1", "--log-weights"),

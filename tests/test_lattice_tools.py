@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from plain_lattices import edit_distance, expected_counts, graphs_of, lattices, nested_of, paths, sentences
+from plain_lattices import expected_counts, graphs_of, lattices, nested_of, paths, sentences
 from pytest import approx
+from test_objective import levenshtein
 
 from phrasebeam import InputError
 from phrasebeam.formats.lattice_files import batch_of, read_lattices
 from phrasebeam.formats.lattice_writing import format_plf, format_sentences
 from phrasebeam.formats.slf_scores import Scales
+from phrasebeam.lattice import empty_arcs
 from phrasebeam.lattice.cleaning import Cleaning
 from phrasebeam.lattice.confusion import confusion_networks
 from phrasebeam.lattice.convert import convert_lattices
@@ -113,7 +115,7 @@ def test_a_network_lines_up_rivals():
 def test_oracle_errors(nested, lines):
     pairs = list(zip(nested, lines, strict=False))
     transcript = "".join(" ".join(line).upper() + "\n" for _, line in pairs).encode()
-    expected = [min(edit_distance(words, line) for words in sentences(one)) for one, line in pairs]
+    expected = [min(levenshtein(words, line) for words in sentences(one)) for one, line in pairs]
     assert fewest_errors(graphs_of(nested), transcript).tolist() == expected
 
 
@@ -176,6 +178,12 @@ def test_refusals_leave_the_output_alone(tmp_path, monkeypatch, names, options, 
     with pytest.raises(InputError, match=cause):
         convert_lattices(names, "out.plf", **options)
     assert Path("out.plf").read_text() == "old"
+
+
+def test_too_many_optional_words_are_refused(monkeypatch):
+    monkeypatch.setattr(empty_arcs, "MAX_ARCS", 1000)
+    with pytest.raises(InputError, match="prune harder"):
+        without_empty_arcs(graphs_of([((("a", 0.1, 1), ("*EPS*", 0.9, 1)),) * 100]))
 
 
 def test_very_many_paths():

@@ -23,9 +23,6 @@ def network_ends(block: bytes) -> Iterator[int]:
 
 def parse_cn(block: bytes, offsets: np.ndarray, log_weights: bool, score_count: int) -> Graphs:
     """Network `i` is `block[offsets[i]:offsets[i + 1]]`."""
-    if stray := re.search(rb"\r[ \t]*\S", block):
-        line = block.count(b"\n", 0, stray.start()) + 1
-        raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", line=line)
     tokens = split(block)
     lengths = np.diff(tokens.lines)
     remedy = f"each word of a column is followed by {score_count} weight(s), as in: yes 0.9 *EPS* 0.1"

@@ -117,6 +117,7 @@ def parse_graphs(
     """`parse_lattices`, with the times that SLF gives."""
     if format not in FORMATS:
         raise InputError(f"the lattice formats are {', '.join(FORMATS)}, not {format!r}")
+    _refuse_cr_endings(batch, format)
     if format == "slf":
         if (score_count or 1) != 1:
             raise InputError(f"SLF gives one score for each arc, not {score_count}; use PLF")
@@ -131,14 +132,21 @@ def parse_graphs(
 
 @contextmanager
 def errors_in(path: str | Path | None) -> Iterator[None]:
-    """Name the file in errors that give only a line."""
+    """Name the file in errors that lack it."""
     try:
         yield
     except InputError as error:
-        if error.path or not error.line:
+        if error.path:
             raise
         name = "standard input" if path is None or str(path) == "-" else path
         raise InputError(error.message, name, error.line) from None
+
+
+def _refuse_cr_endings(batch: LatticeBatch, format: Format) -> None:
+    next_line = rb"\r\(\(\(" if format == "plf" else rb"\r[ \t]*\S"
+    if stray := re.search(next_line, batch.block):
+        line = batch.lines_before + batch.block.count(b"\n", 0, stray.start()) + 1
+        raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", line=line)
 
 
 def _parse_each_slf(batch: LatticeBatch, scales: Scales) -> Graphs:

@@ -10,6 +10,8 @@ from .phrase_pairs import LOG_FLOOR
 from .slf_fields import Fields
 
 _LOWEST = -1e9  # Far below real acoustic scores, yet sums with it keep their precision.
+# PocketSphinx's defaults give the acoustics half as much say in its posteriors as in its choice of words.
+_SPHINX_POSTERIOR_SCALE, _SPHINX_LM_WEIGHT = 1 / 20, 9.5
 
 
 @dataclass(frozen=True)
@@ -29,31 +31,41 @@ class Scales:
 
 def link_scores(fields: Fields, sources: np.ndarray, has_word: np.ndarray, scales: Scales) -> np.ndarray:
     """Natural logs. Along a path they add up to the log of its probability, but for a constant."""
-    posteriors = fields.numbers("p", fields.links)
-    has_lm = np.nan_to_num(fields.numbers("l", fields.links)).any()
-    # Such posteriors are the only trace of the recogniser's language model.
-    if not (has_lm or np.isnan(posteriors).any()) and scales.acoustic_scale is None:
-        return _shares(fields, posteriors, sources) + has_word * (scales.insertion_penalty or 0)
-
     base = fields.setting("base", math.e)
     if base < 0 or base == 1:
         raise fields.header_error("base", "base= is the base of the logs, such as 10, or 0 for no logs")
+    acoustic, lm, pronunciation = (_natural_logs(fields, name, base) for name in "alr")
+    usual_lm_weight = 1.0
+    posteriors = fields.numbers("p", fields.links)
+    # Posteriors may be the only trace of the recogniser's language model.
+    if not (lm.any() or np.isnan(posteriors).any()):
+        shares = _shares(fields, posteriors, sources)
+        if fields.by_pocketsphinx:
+            lm = shares - _SPHINX_POSTERIOR_SCALE * acoustic * (posteriors > 0)
+            usual_lm_weight = _SPHINX_LM_WEIGHT
+        elif scales.acoustic_scale is None:
+            return shares + has_word * (scales.insertion_penalty or 0)
+
     acoustic_scale, lm_weight, penalty = scales.acoustic_scale, scales.lm_weight, scales.insertion_penalty
     if acoustic_scale is None:
         acoustic_scale = fields.setting("acscale", 1)
     if lm_weight is None:
-        lm_weight = fields.setting("lmscale", 1)
+        lm_weight = fields.setting("lmscale", usual_lm_weight)
     if penalty is None:
         penalty = fields.setting("wdpenalty", 0) * math.log(base or math.e)
-    scores = has_word * penalty
-    for name, scale in ("a", acoustic_scale), ("l", lm_weight), ("r", fields.setting("prscale", 1)):
-        numbers = fields.numbers(name, fields.links)
-        logs = numbers * math.log(base) if base else _logs(fields, name, numbers)
-        scores = scores + scale * np.nan_to_num(logs).clip(_LOWEST, -_LOWEST)
+    scores = acoustic_scale * acoustic + lm_weight * lm + fields.setting("prscale", 1) * pronunciation
+    scores += has_word * penalty
     if not np.isfinite(scores).all():
         raise fields.header_error("lmscale", "the header's scales must be finite numbers")
     # Recognisers raise the LM's weight where they mean to lower that of the acoustics.
     return scores / lm_weight if lm_weight > 0 else scores
+
+
+def _natural_logs(fields: Fields, name: str, base: float) -> np.ndarray:
+    """One of the scores of each link, or 0 where it is left out."""
+    numbers = fields.numbers(name, fields.links)
+    logs = numbers * math.log(base) if base else _logs(fields, name, numbers)
+    return np.nan_to_num(logs).clip(_LOWEST, -_LOWEST)
 
 
 def _shares(fields: Fields, posteriors: np.ndarray, sources: np.ndarray) -> np.ndarray:

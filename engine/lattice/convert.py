@@ -89,7 +89,7 @@ def convert_lattices(
             spelled = clean.spelled(
                 parse_graphs(job.batch, job.format, log_weights=log_weights, scales=scales)
             )
-        result = clean.reduced(spelled)
+            result = clean.reduced(spelled)
         if output_format == "cn":
             result = confusion_networks(result)
         spoken = None if job.transcript is None else clean.spell(job.transcript)

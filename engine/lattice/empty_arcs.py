@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from ..errors import InputError
 from ..formats.lattice_graphs import Graphs
 from ..formats.lattices import EMPTY
 from ..formats.phrase_pairs import LOG_FLOOR
@@ -10,6 +11,7 @@ from .posteriors import with_parallel_arcs_added
 
 NEGLIGIBLE = 1e-12
 """Less likely runs of empty arcs are dropped, or their number could grow with the length squared."""
+MAX_ARCS = 8_000_000
 
 
 def without_empty_arcs(graphs: Graphs) -> Graphs:
@@ -23,6 +25,7 @@ def without_empty_arcs(graphs: Graphs) -> Graphs:
     lasts = graphs.lasts[graphs.owners]
     ending = np.bincount(runs.row, runs.data * (runs.col == lasts[runs.row]), graphs.nodes)
 
+    _check_size(int(np.diff(spoken.leaving)[runs.col].sum()))
     count = len(spoken.words)
     steps = (runs.tocsr() @ _matrix(spoken, np.arange(count), count)).tocoo()
     arcs = spoken.with_arcs(steps.col)._replace(
@@ -51,10 +54,23 @@ def _matrix(graphs: Graphs, columns: np.ndarray, width: int) -> sparse.csr_array
 def _runs(empty: Graphs, origins: np.ndarray) -> sparse.coo_array:
     """The probability of getting from each origin to each node by no or more of these arcs."""
     step = _matrix(empty, empty.targets, empty.nodes)
-    runs = longest = sparse.csr_array((np.ones(len(origins)), (origins, origins)), step.shape)
+    longest = sparse.csr_array(
+        (np.ones(len(origins)), (np.arange(len(origins)), origins)), (len(origins), empty.nodes)
+    )
+    found, size = [longest.tocoo()], 0
     while longest.nnz:
         longest = longest @ step
         longest.data[longest.data < NEGLIGIBLE] = 0
         longest.eliminate_zeros()
-        runs = runs + longest
-    return runs.tocoo()
+        found.append(longest.tocoo())
+        _check_size(size := size + longest.nnz)
+    rows, columns, chances = (
+        np.concatenate(parts) for parts in zip(*((one.row, one.col, one.data) for one in found), strict=True)
+    )
+    return sparse.csr_array((chances, (origins[rows], columns)), step.shape).tocoo()
+
+
+def _check_size(arcs: int) -> None:
+    if arcs > MAX_ARCS:
+        problem = f"removing the empty arcs would make more than {MAX_ARCS:,} others"
+        raise InputError(f"{problem}; prune harder, or make a lattice for each utterance")

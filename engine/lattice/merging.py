@@ -13,6 +13,7 @@ from .timing import in_time_order
 
 MIN_OVERLAP = 0.5
 """Two arcs are in the same stretch of time if they share so much of the time that either takes."""
+_MAX_MISSES = 20  # Where a word is everywhere, trying each arc with every other would take too long.
 
 
 class _Arcs(NamedTuple):
@@ -74,11 +75,16 @@ def overlap(start: float, end: float, other_start: float, other_end: float) -> f
 
 
 @inline
+def _is_elsewhere(nodes: _Nodes, node: int, home: int) -> bool:
+    return nodes.settled[node] and nodes.homes[node] != home
+
+
+@inline
 def _can_move(nodes: _Nodes, node: int, home: int) -> bool:
-    """Only if all arcs still go forward, so that no cycle can arise."""
-    if nodes.settled[node] or node == home:
-        return nodes.homes[node] == home
-    for index in range(nodes.earlier.offsets[node], nodes.earlier.offsets[node + 1]):
+    """Only if all arcs still go forward, so that no cycle can arise. The nearest are tried first."""
+    if nodes.homes[node] == home:
+        return True
+    for index in range(nodes.earlier.offsets[node + 1] - 1, nodes.earlier.offsets[node] - 1, -1):
         if nodes.homes[nodes.earlier.values[index]] >= home:
             return False
     for index in range(nodes.later.offsets[node], nodes.later.offsets[node + 1]):
@@ -93,6 +99,8 @@ def _join(arcs: _Arcs, nodes: _Nodes, leader: int, arc: int) -> bool:
     if overlap(arcs.starts[leader], arcs.ends[leader], arcs.starts[arc], arcs.ends[arc]) < MIN_OVERLAP:
         return False
     source, target = nodes.homes[arcs.sources[leader]], nodes.homes[arcs.targets[leader]]
+    if _is_elsewhere(nodes, arcs.sources[arc], source) or _is_elsewhere(nodes, arcs.targets[arc], target):
+        return False
     if not (_can_move(nodes, arcs.sources[arc], source) and _can_move(nodes, arcs.targets[arc], target)):
         return False
     nodes.homes[arcs.sources[arc]], nodes.homes[arcs.targets[arc]] = source, target
@@ -108,12 +116,16 @@ def _gather(arcs: _Arcs, nodes: _Nodes, likeliest_first: np.ndarray, done: np.nd
             continue
         done[leader] = True
         for step in (-1, 1):
-            arc = leader + step
+            arc, misses = leader + step, 0
             # An arc that overlaps enough has its middle within the leader.
             while (
                 0 <= arc < len(done)
+                and misses < _MAX_MISSES
                 and arcs.kinds[arc] == arcs.kinds[leader]
                 and arcs.starts[leader] <= (arcs.starts[arc] + arcs.ends[arc]) / 2 <= arcs.ends[leader]
             ):
-                done[arc] = done[arc] or _join(arcs, nodes, leader, arc)
+                if not done[arc] and _join(arcs, nodes, leader, arc):
+                    done[arc] = True
+                else:
+                    misses += 1
                 arc += step
