@@ -37,9 +37,8 @@ def main() -> None:
         wall, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
         for stage, facts in json.loads((model / "report.json").read_text()).items():
             print(f"{stage:12} {facts['cpu_seconds']:7.1f} CPU s {facts['seconds']:7.1f} s")
-        print(
-            f"{'all':12} {used.ru_utime + used.ru_stime:7.1f} CPU s {wall:7.1f} s {used.ru_maxrss / 2**20:.2f} GiB"
-        )
+        cpu, peak = used.ru_utime + used.ru_stime, used.ru_maxrss / 2**20
+        print(f"{'all':12} {cpu:7.1f} CPU s {wall:7.1f} s {peak:.2f} GiB")
         sources, references = (lines_of(read_block(path)) for path in test)
         print(*score(Translator(model).translate(sources), references).values(), sep="\n")
 

@@ -1,5 +1,7 @@
 """The one error type for mistakes that a user can mend."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -17,3 +19,15 @@ class InputError(ValueError):
         if self.line is not None:
             place.append(f"line {self.line}")
         return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+@contextmanager
+def errors_in(path: str | PathLike[str] | None) -> Iterator[None]:
+    """Name the file in errors that lack it."""
+    try:
+        yield
+    except InputError as error:
+        if error.path:
+            raise
+        name = "standard input" if path is None or str(path) == "-" else path
+        raise InputError(error.message, name, error.line) from None

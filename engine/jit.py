@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
@@ -45,13 +46,16 @@ def _compile(function: Any, **options: bool) -> Any:
 
 
 class _Cache(FunctionCache):
-    """Numba's cache on disk, with two changes."""
+    """Numba's cache on disk, with three changes."""
 
     def __init__(self, function: Any):
         super().__init__(function)
         # Numba watches only the kernel's own file, so a changed helper in another would leave stale code.
         sources = sorted(_sources(function, set()))
         self._cache_file._source_stamp = [os.stat(path).st_mtime_ns for path in sources]
+        # Numba counts its files from 1, so two processes that compile at once could swap their code.
+        pattern = self._cache_file._data_name_pattern
+        self._cache_file._data_name = lambda _: pattern.format(number=secrets.randbits(48))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first set up its whole compiler, a third of our start-up. Cached code needs only this.
@@ -72,7 +76,7 @@ def _sources(function: Any, found: set[str]) -> set[str]:
 @cache
 def announce_compiling() -> None:
     """Say once why a first run is slow."""
-    log.info("Compiling kernels for this machine. Later runs start at once.")
+    log.warning("Compiling kernels for this machine. Later runs start at once.")
 
 
 class _CompileNotice(event.Listener):

@@ -1,6 +1,7 @@
 """The work on one batch of input: tokenising, the search, rescoring and detokenising."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ from .batches import Batch
 from .errors import InputError
 from .formats.nbest import format_nbest
 from .inputs import Input
-from .model.vocabulary import Encoded
+from .model.model import Model
+from .model.vocabulary import Encoded, count_translations
 from .ragged import Ragged
 from .search.candidates import Candidates
 from .search.decoder import Decoder
@@ -24,6 +26,14 @@ if TYPE_CHECKING:
 
 MAX_RESCORED_WORDS = 1 << 20
 """A sentence's words times the entries that the second pass wants for it."""
+
+
+def pipeline_of(model: Model) -> "Pipeline | None":
+    if model.text is None:
+        return None
+    from .text.pipeline import Pipeline  # sacremoses is slow to import
+
+    return Pipeline(model.text, partial(count_translations, model))
 
 
 @dataclass(frozen=True)

@@ -11,17 +11,15 @@ from typing import Any, TypeVar
 from numpy.typing import ArrayLike
 
 from .batches import groups_as_they_come, groups_of
-from .errors import InputError
+from .errors import InputError, errors_in
 from .files import lines_of, open_output, read_blocks
-from .formats.lattice_files import errors_in
 from .formats.sgml import format_translations, open_source
 from .inputs import input_of
 from .kernels.devices import choose_device, open_backend
 from .model.folder import load_model
 from .model.model import Model
 from .model.restorer import load_restorer
-from .model.vocabulary import count_translations
-from .passes import Passes
+from .passes import Passes, pipeline_of
 from .search.candidates import Candidates, checked_weights
 from .search.decoder import Decoder
 from .search.effort import DEFAULT_BEAM
@@ -67,11 +65,7 @@ class Translator:
             raise InputError("a restorer takes text, not lattices; use it after translation instead")
         model = model if input_format == "text" else model.with_input_features()
         self.threads, device = thread_count(threads), choose_device(device)
-        pipeline = None
-        if model.text and not tokenized:
-            from .text.pipeline import Pipeline  # sacremoses is slow to import
-
-            pipeline = Pipeline(model.text, partial(count_translations, model))
+        pipeline = None if tokenized else pipeline_of(model)
         rescorer = Rescorer.of(model, device) if rescore and model.second_pass else None
         self.text = model.text if pipeline else None
         before, after = (

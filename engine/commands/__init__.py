@@ -56,9 +56,15 @@ class _Stderr(logging.Handler):
         print(record.getMessage(), file=sys.stderr)
 
 
+def _leave_quickly() -> None:
+    """Skip the last garbage collection, unless Triton is there to report what is left as leaks."""
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     gc.set_threshold(100_000)  # Start-up makes many objects and little garbage.
-    atexit.register(lambda: "triton" in sys.modules or gc.freeze())  # Triton reports frozen objects as leaks.
+    atexit.register(_leave_quickly)
     log = logging.getLogger("phrasebeam")
     log.setLevel(logging.INFO)
     log.addHandler(_Stderr())
@@ -66,6 +72,8 @@ def main() -> None:
         app(prog_name="phrasebeam")
     except InputError as error:
         sys.exit(f"error: {error}")
+    except MemoryError:
+        sys.exit("error: out of memory; use fewer --threads, or less data")
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}")

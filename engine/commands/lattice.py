@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -72,8 +71,7 @@ def lattice(
 
 def _text_step(folder: Path) -> Callable[[bytes], bytes] | None:
     from ..model.folder import load_model
-    from ..model.vocabulary import count_translations
-    from ..text.pipeline import Pipeline
+    from ..passes import pipeline_of
 
-    model = load_model(folder)
-    return Pipeline(model.text, partial(count_translations, model)).preprocess if model.text else None
+    pipeline = pipeline_of(load_model(folder))
+    return pipeline.preprocess if pipeline else None

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, errors_in
 from ..files import block_of, read_blocks
 from ..ragged import offsets_of
 from .cn import network_ends, parse_cn
@@ -128,18 +127,6 @@ def parse_graphs(
         return parse_plf(batch.block, log_weights, score_count)
     except InputError as error:
         raise InputError(error.message, line=batch.lines_before + (error.line or 1)) from None
-
-
-@contextmanager
-def errors_in(path: str | Path | None) -> Iterator[None]:
-    """Name the file in errors that lack it."""
-    try:
-        yield
-    except InputError as error:
-        if error.path:
-            raise
-        name = "standard input" if path is None or str(path) == "-" else path
-        raise InputError(error.message, name, error.line) from None
 
 
 def _refuse_cr_endings(batch: LatticeBatch, format: Format) -> None:

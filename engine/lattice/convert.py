@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, errors_in
 from ..files import open_output, read_blocks, read_sentences, require_apart
 from ..formats import lattice_writing
 from ..formats.lattice_files import (
@@ -12,7 +12,6 @@ from ..formats.lattice_files import (
     FORMATS,
     Format,
     LatticeBatch,
-    errors_in,
     lattice_batches,
     parse_graphs,
 )

@@ -9,8 +9,8 @@ import numpy as np
 from ..errors import InputError
 from ..formats.ngrams import Ngrams, Section
 from ..formats.tensors import ALIGNMENT
+from ..intrinsics import prefetch
 from ..jit import inline, lean_kernel
-from ..kernels.cpu.intrinsics import prefetch
 from ..strings import StringTable
 from .ngram import (
     BUCKET_KEYS,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..intrinsics import prefetch
 from ..jit import inline, lean_kernel
-from ..kernels.cpu.intrinsics import prefetch
 from ..strings import MISSING
 from .ngram import HASH_FACTOR
 

@@ -16,8 +16,12 @@ _ADDRESSES = [
     r"(?:mailto:)?\w[\w.%+-]{0,63}@[\w-]+(?:\.[\w-]+)+",
     rf"{_HOST}\.(?:[a-z]{{2,6}}/(?:{_URL_END})?|(?:com|org|net|edu|gov)\b)",
 ]
-# R&D, O'Brien and N'Diaye, but not the elision in L'Europe
-_NAMES = [r"\w++(?:&\w++(?!;))+", r"(?:O'\p{Lu}|[A-Z]'[BCDFGJ-NP-TV-XZ])\p{Ll}+"]
+# R&D, C++, O'Brien and N'Diaye, but not the elision in L'Europe
+_NAMES = [
+    r"\w++(?:&\w++(?!;))+",
+    r"[A-Z](?:\+\+|#)(?![\w+#])",
+    r"(?:O'\p{Lu}|[A-Z]'[BCDFGJ-NP-TV-XZ])\p{Ll}+",
+]
 _WORDS = [*_ADDRESSES, *_NAMES]
 TAG = r"</?[A-Za-z][\w:.-]*/?>"
 _ENTITY = r"&#?\w+;"

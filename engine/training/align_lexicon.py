@@ -6,8 +6,8 @@ those of stems, and these to likeness of spelling.
 
 import numpy as np
 
+from ..intrinsics import popcount
 from ..jit import float_kernel, inline
-from ..kernels.cpu.intrinsics import popcount
 from .align_counts import CERTAIN, expect, pair_key, weight_of
 from .align_hmm import padded_positions
 from .align_words import LEVELS, STEM, WORD, Side

@@ -8,10 +8,10 @@ import numpy as np
 from numba import uint64
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
+from ...intrinsics import popcount
 from ...jit import inline
 from ..scoring import UNREACHABLE
 from .coverage import distance
-from .intrinsics import popcount
 from .spans import Spans
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
+from ...intrinsics import LANES
 from ...jit import inline, lean_kernel
 from ...model.phrases import PhraseTable
 from ...ragged import Ragged
 from ..scoring import MIX, UNREACHABLE
-from .intrinsics import LANES
 from .selection import LOWEST, best_of, clamp
 from .spans import NO_NODE, child_of
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
+from ...intrinsics import LANES, prefetch
 from ...jit import inline, lean_kernel
 from ...model.ngram import ROOT, Automaton, home_bucket, lm_step
 from ...model.phrases import ORIENTATIONS, PhraseTable
 from ..interface import COPY
 from ..scoring import LIMIT, Scoring
-from .intrinsics import LANES, prefetch
 from .selection import best_of, clamp
 
 POOL_OPTIONS = 1 << 21

@@ -4,13 +4,13 @@ import numpy as np
 from numba import int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from ...intrinsics import LANES, lanes_at_least, prefetch
 from ...jit import inline
 from ...model.phrases import ORIENTATIONS
 from ..interface import Beam
 from ..scoring import LIMIT, UNREACHABLE, Scoring
 from .coverage import cover, distance, distortion_of, orientation_of
 from .future import future_change, future_jumps
-from .intrinsics import LANES, lanes_at_least, prefetch
 from .options import Options
 from .selection import LOWEST, best_of, clamp, cutoff, list_lanes, passing
 from .spans import Spans

@@ -3,9 +3,9 @@
 import numpy as np
 from numba import int64, uint64
 
+from ...intrinsics import prefetch
 from ...jit import inline
 from ...model.ngram import END, Automaton, find_entry, home_bucket, lm_step, state_of, weight_of
-from .intrinsics import prefetch
 from .options import NO_WORD, Options, weigh
 from .selection import clamp
 from .workspace import Candidates, Workspace

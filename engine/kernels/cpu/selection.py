@@ -4,10 +4,10 @@ import numpy as np
 from numba import int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from ...intrinsics import LANES, lanes_at_least, popcount
 from ...jit import inline
 from ..scoring import LIMIT
 from .coverage import low_bits
-from .intrinsics import LANES, lanes_at_least, popcount
 
 LOWEST = -2 * LIMIT
 """No score is below this."""

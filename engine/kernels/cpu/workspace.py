@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...intrinsics import LANES
 from ...model.phrases import ORIENTATIONS
 from ..interface import Beam
-from .intrinsics import LANES
 
 EDGE = np.dtype(
     [

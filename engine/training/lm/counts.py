@@ -14,8 +14,8 @@ import numpy as np
 
 from ...errors import InputError
 from ...formats.growing import GrowingArray
+from ...intrinsics import prefetch
 from ...jit import lean_kernel
-from ...kernels.cpu.intrinsics import prefetch
 from ...model.ngram import BEGIN, END
 from ...ragged import Ragged, offsets_of
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...intrinsics import prefetch
 from ...jit import inline, kernel
-from ...kernels.cpu.intrinsics import prefetch
 from .sides import BORDER, Side, link_count, link_range
 from .suffixes import Shard, Suffixes
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ...formats.phrase_pairs import LOG_FLOOR
+from ...intrinsics import prefetch
 from ...jit import inline, kernel
-from ...kernels.cpu.intrinsics import prefetch
 from ...ragged import Ragged
 from .instances import Instances, fetch_partner, fetch_phrase
 from .marginals import TargetMarginals
