@@ -95,7 +95,7 @@ def test_training_builds_and_tunes_both_passes(trained):
     sources, references = (lines_of(read_block(path)) for path in DEV)
     bleu = score(Translator(trained).translate(sources), references, "bleu")["bleu"].score
     assert bleu == pytest.approx(report["tune_second_pass"]["score"])
-    perplexities = model_perplexities(trained, DEMO / "test.en")
+    perplexities = model_perplexities(trained, DEV[1])
     assert perplexities.mixture < perplexities.backoff
 
 
