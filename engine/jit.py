@@ -1,19 +1,21 @@
 """How this package compiles with Numba."""
 
 import logging
-import os
+import re
 import secrets
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from numba import njit
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
-from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +52,8 @@ class _Cache(FunctionCache):
 
     def __init__(self, function: Any):
         super().__init__(function)
-        # Numba watches only the kernel's own file, so a changed helper in another would leave stale code.
-        sources = sorted(_sources(function, set()))
-        self._cache_file._source_stamp = [os.stat(path).st_mtime_ns for path in sources]
+        # Numba watches only the kernel's own file, so a helper or a constant from another could go stale.
+        self._cache_file._source_stamp = _stamp(function.__code__.co_filename)
         # Numba counts its files from 1, so two processes that compile at once could swap their code.
         pattern = self._cache_file._data_name_pattern
         self._cache_file._data_name = lambda _: pattern.format(number=secrets.randbits(48))
@@ -63,14 +64,27 @@ class _Cache(FunctionCache):
         return self._load_overload(signature, context)
 
 
-def _sources(function: Any, found: set[str]) -> set[str]:
-    """The files of `function` and of all compiled functions that its module can reach."""
-    if function.__code__.co_filename not in found:
-        found.add(function.__code__.co_filename)
-        for value in list(function.__globals__.values()):
-            if is_jitted(value):
-                _sources(value.py_func, found)
+def _sources(path: Path, found: set[Path]) -> set[Path]:
+    """The file and all that it imports from this package, directly or not."""
+    found.add(path)
+    for imported in _imports(path):
+        if imported not in found:
+            _sources(imported, found)
     return found
+
+
+@cache
+def _imports(path: Path) -> list[Path]:
+    modules = []
+    for dots, module, names in _RELATIVE_IMPORT.findall(path.read_text("utf-8")):
+        place = path.parents[len(dots) - 1].joinpath(*module.split("."))
+        modules += [place / name for name in re.findall(r"\w+", names)] if place.is_dir() else [place]
+    return [file for module in modules if (file := module.with_suffix(".py")).is_file()]
+
+
+@cache
+def _stamp(filename: str) -> list[int]:
+    return [path.stat().st_mtime_ns for path in sorted(_sources(Path(filename), set()))]
 
 
 @cache

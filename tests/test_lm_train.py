@@ -196,6 +196,6 @@ def test_no_input_is_replaced(tmp_path):
     for path in text, words:
         path.write_bytes(TEXT)
     for output in text, words:
-        with pytest.raises(InputError, match="its own input"):
+        with pytest.raises(InputError, match="one of the inputs"):
             train_arpa([text], output, vocabulary=words)
         assert output.read_bytes() == TEXT
