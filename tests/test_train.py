@@ -161,7 +161,18 @@ def test_only_rare_hyphenated_words_with_known_parts_are_split():
 def test_hyphens_come_back_and_unknown_words_are_untouched(trained):
     translator = Translator(trained)
     assert translator.translate(["perro-gato"]) in (["Dog-cat"], ["Cat-dog"])
-    names = ["Zyx-perro", "iPhone", "McDonnell", "Łódź", "ÅNGSTRÖM", "O'Brien", "N'Diaye", "R&D", "C++"]
+    names = [
+        "Zyx-perro",
+        "iPhone",
+        "McDonnell",
+        "Łódź",
+        "ÅNGSTRÖM",
+        "O'Brien",
+        "N'Diaye",
+        "R&D",
+        "C++",
+        "김 민수",
+    ]
     assert translator.translate(names) == names
     assert translator.translate([f"Mi hermano vive en {name}." for name in names]) == [
         f"My brother lives in {name}." for name in names

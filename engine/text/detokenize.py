@@ -1,5 +1,7 @@
 """Tokens to raw text. sacremoses's patterns classify each distinct token; a kernel places the spaces."""
 
+import unicodedata
+
 import numpy as np
 from sacremoses import MosesDetokenizer
 from sacremoses.util import is_cjk
@@ -41,7 +43,8 @@ class Detokenizer:
             return JOINS_LEFT * (token[0] == JOINER) | MARKED_RIGHT * (token[-1] == JOINER), (bare,)
         flags = STARTS_ALPHA * token[0].isalpha() | ENDS_S * (token[-1] == "s")
         if not token.isascii():
-            flags |= STARTS_CJK * (is_cjk(token[0]) and self._lang != "ko") | ENDS_CJK * is_cjk(token[-1])
+            flags |= STARTS_CJK * (_is_unspaced(token[0]) and self._lang != "ko")
+            flags |= ENDS_CJK * _is_unspaced(token[-1])
         return flags if token.isalpha() or flags & STARTS_CJK else flags | self._punctuation(token), (token,)
 
     def _punctuation(self, token: str) -> int:
@@ -61,6 +64,11 @@ class Detokenizer:
         return quote | {("en", "'"): POSSESSIVE, ("cs", "„"): OPENS, ("cs", "“"): CLOSES}.get(
             (lang, token), 0
         )
+
+
+def _is_unspaced(character: str) -> bool:
+    """Moses counts Hangul too, but Korean has spaces, which copied words must keep."""
+    return is_cjk(character) and "HANGUL" not in unicodedata.name(character, "")
 
 
 @inline
