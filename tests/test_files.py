@@ -152,9 +152,10 @@ def test_full_disk_leaves_the_old_file(tmp_path, name):
 
 @pytest.mark.parametrize("create", [open_output, new_folder])
 def test_errors_name_the_users_path(tmp_path, create):
-    with pytest.raises(FileNotFoundError) as caught, create(tmp_path / "absent" / "out"):
+    with pytest.raises((FileNotFoundError, InputError)) as caught, create(tmp_path / "absent" / "out"):
         pass
-    assert caught.value.filename == str(tmp_path / "absent" / "out")
+    assert str(tmp_path / "absent" / "out") in str(caught.value)
+    assert ".tmp" not in str(caught.value)
 
 
 def test_pipes_are_written_directly(tmp_path):

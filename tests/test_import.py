@@ -226,7 +226,7 @@ def test_commands(cli, tmp_path):
     ):
         assert fact in shown
     cli("export", model, tmp_path / "export")
-    assert (
-        b"takes and gives tokens" in cli("import", tmp_path / "export/moses.ini", tmp_path / "again").stderr
-    )
+    cli("import", tmp_path / "export/moses.ini", tmp_path / "same")
+    assert load_model(tmp_path / "same").text == load_model(model).text
+    assert b"takes and gives tokens" in cli("import", ini, tmp_path / "again").stderr
     assert load_model(tmp_path / "again").text is None

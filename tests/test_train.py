@@ -233,5 +233,5 @@ def test_tuning_mends_bad_weights(cli, trained, tmp_path, metric):
     after = score(Translator(model).translate(sources), references, metric)[metric].score
     facts = json.loads((model / "report.json").read_text())["tune"]
     assert (facts["iterations"][0]["score"], facts["score"]) == (pytest.approx(before), pytest.approx(after))
-    assert (after - before) * (1 if metric in ("bleu", "chrf") else -1) > 5
+    assert (after - before) * (1 if metric in ("bleu", "chrf") else -1) > 30
     assert -3 in facts["iterations"][0]["weights"]

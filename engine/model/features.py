@@ -20,3 +20,14 @@ class Feature(NamedTuple):
     name: str
     kind: Kind
     size: int
+
+
+USUAL_WEIGHTS = {
+    Kind.PHRASE_TABLE: 0.06,
+    Kind.REORDERING: 0.06,
+    Kind.LM: 0.12,
+    Kind.DISTORTION: 0.05,
+    Kind.WORD_PENALTY: -0.2,
+    Kind.PHRASE_PENALTY: 0.03,
+}
+"""For each column. Most systems translate tolerably with these before any tuning."""

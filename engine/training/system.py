@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..files import read_sentences, require_vacant
 from ..formats.pharaoh import check_alignments, read_alignments
 from ..kernels.devices import choose_device
-from ..model.features import Feature, Kind
+from ..model.features import USUAL_WEIGHTS, Feature, Kind
 from ..model.folder import (
     load_model,
     save_second_pass,
@@ -35,16 +35,15 @@ from .stages import Progress, Share, fingerprint, no_progress, open_stages
 
 File = str | Path
 
-STANDARD = Shape(
-    {
-        Feature("TranslationModel0", Kind.PHRASE_TABLE, 4): 0.06,
-        Feature("LexicalReordering0", Kind.REORDERING, 6): 0.06,
-        Feature("LM0", Kind.LM, 1): 0.12,
-        Feature("Distortion0", Kind.DISTORTION, 1): 0.05,
-        Feature("WordPenalty0", Kind.WORD_PENALTY, 1): -0.2,
-        Feature("PhrasePenalty0", Kind.PHRASE_PENALTY, 1): 0.03,
-    }
-)
+_FEATURES = [
+    Feature("TranslationModel0", Kind.PHRASE_TABLE, 4),
+    Feature("LexicalReordering0", Kind.REORDERING, 6),
+    Feature("LM0", Kind.LM, 1),
+    Feature("Distortion0", Kind.DISTORTION, 1),
+    Feature("WordPenalty0", Kind.WORD_PENALTY, 1),
+    Feature("PhrasePenalty0", Kind.PHRASE_PENALTY, 1),
+]
+STANDARD = Shape({feature: USUAL_WEIGHTS[feature.kind] for feature in _FEATURES})
 
 log = logging.getLogger(__name__)
 

@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import block_of, lines_of
+from ..model.features import USUAL_WEIGHTS
 from ..model.folder import save_second_weights, save_weights
+from ..model.model import Model
 from ..model.report import update_report
 from ..translator import Translator
 from .condor import condor
@@ -78,14 +81,12 @@ def tune_weights(
     pool, threads = Pool(objective), translator.threads
     iterations: list[Iteration] = []
     started, record, stale = time.perf_counter(), -np.inf, 0
+    untried = _other_starts(translator.model)
     while True:
-        weights = translator.model.weights
-        score = objective.score(
-            objective.statistics(block_of(translator.translate(sources)), threads=threads)
-        )
-        iterations.append(
-            Iteration(weights.tolist(), score, len(pool), round(time.perf_counter() - started, 1))
-        )
+        statistics = objective.statistics(block_of(translator.translate(sources)), threads=threads)
+        score, seconds = objective.score(statistics), round(time.perf_counter() - started, 1)
+        iterations.append(Iteration(translator.model.weights.tolist(), score, len(pool), seconds))
+        best = max(iterations, key=lambda iteration: objective.sign * iteration.score)
         log.info(f"Iteration {len(iterations) - 1}: dev {metric.upper()} {score:.2f}")
         if (gain := objective.sign * score - record) > LEAST_GAIN:
             record, stale = objective.sign * score, 0
@@ -94,18 +95,21 @@ def tune_weights(
         if progress:
             progress(len(iterations) / (len(iterations) + PATIENCE - stale))
         started = time.perf_counter()
-        if (
-            stale == PATIENCE
-            or len(iterations) > MAX_ITERATIONS
-            or not pool.add(translator.nbest(sources, nbest), threads)
-        ):
+        if stale == PATIENCE or len(iterations) > MAX_ITERATIONS:
             break
-        translator = translator.with_weights(
-            OPTIMIZERS[optimizer](pool, weights, seed=seed * 1000 + len(iterations), threads=threads)
-        )
-    best = max(iterations, key=lambda iteration: objective.sign * iteration.score)
+        if not pool.add(translator.nbest(sources, nbest), threads) and len(iterations) > 2:
+            break
+        search = partial(OPTIMIZERS[optimizer], seed=seed * 1000 + len(iterations), threads=threads)
+        translator = translator.with_weights(untried.pop() if untried else search(pool, best.weights))
     log.info(f"Keeping iteration {iterations.index(best)}, with dev {metric.upper()} {best.score:.2f}.")
     return Tuning(metric, len(sources), best, iterations)
+
+
+def _other_starts(model: Model) -> list[np.ndarray]:
+    """Lists made with very bad weights all share the fault, and so cannot show the way out."""
+    kinds = [kind for _, kind, size in model.features for _ in range(size)]
+    usual = np.array([USUAL_WEIGHTS.get(kind, own) for kind, own in zip(kinds, model.weights, strict=True)])
+    return [] if np.array_equal(usual, model.weights) else [usual]
 
 
 def tune_second_pass(
