@@ -9,6 +9,7 @@ import pytest
 from moses_files import contents, logs, options_of, write_moses
 from safetensors.numpy import load_file, save_file
 
+from phrasebeam import Translator
 from phrasebeam.errors import InputError
 from phrasebeam.formats.tensors import TensorFile
 from phrasebeam.model.folder import load_model, save_model, save_weights
@@ -18,7 +19,7 @@ from phrasebeam.ragged import Ragged
 from phrasebeam.strings import split
 from phrasebeam.text.settings import TextSettings
 
-# Never make this folder again: it stands for the models that users have stored.
+# Never make these folders again: they stand for the models that users have stored.
 FORMAT_1 = Path(__file__).parent / "stored" / "format-1"
 FILES = [f"{name}.safetensors" for name in ("vocabulary", "phrases", "lm0", "truecase")]
 
@@ -51,6 +52,16 @@ def test_format_1_still_loads(tmp_path):
     assert score_sentences(model.lms[0], Ragged(words, tokens.lines)) / np.log(10) == pytest.approx(
         [-0.875, -5]
     )
+
+
+@pytest.mark.parametrize(
+    ("format", "source"), [("text", "maison bleue"), ("plf", "((('maison', 1, 1),), (('bleue', 1, 1),),)")]
+)
+def test_a_stored_second_pass_of_format_1_still_scores_the_same(format, source):
+    lists = Translator(FORMAT_1.with_name("format-1-second-pass"), input_format=format).nbest([source], 2)
+    assert lists.texts == ["Blue house", "Bleue house"]
+    assert [feature.name for feature in lists.layout[-2:]] == ["LM1", "CSLM0"]
+    assert lists.scores == pytest.approx([-1.2747, -60.8091], abs=1e-3)
 
 
 def test_saving_keeps_everything_and_is_repeatable(tmp_path):

@@ -17,8 +17,9 @@ from phrasebeam import InputError, Translator, load_model, score, train
 from phrasebeam.files import block_of, lines_of, read_block
 from phrasebeam.text.settings import TextSettings
 from phrasebeam.training import first_stages
-from phrasebeam.training.corpus import spell_out
+from phrasebeam.training.corpus import read_parallel, spell_out
 from phrasebeam.training.prepare import prepare
+from phrasebeam.tuning.devset import read_dev
 
 DEMO = ROOT / "models/demo"
 CORPUS, DEV = (DEMO / "train.es", DEMO / "train.en"), (DEMO / "dev.es", DEMO / "dev.en")
@@ -235,3 +236,15 @@ def test_tuning_mends_bad_weights(cli, trained, tmp_path, metric):
     assert (facts["iterations"][0]["score"], facts["score"]) == (pytest.approx(before), pytest.approx(after))
     assert (after - before) * (1 if metric in ("bleu", "chrf") else -1) > 30
     assert -3 in facts["iterations"][0]["weights"]
+
+
+def test_blank_lines_at_the_end_of_one_file_do_no_harm_but_elsewhere_they_do(tmp_path):
+    target, padded, shifted = write(
+        tmp_path, en=["a", "b", ""], padded=["c", "d", " ", "", ""], shifted=["c", "", "d", ""]
+    )
+    assert read_parallel(padded, target) == ([b"c\nd\n"], [b"a\nb\n"])
+    assert read_dev([padded, target]) == (["c", "d"], [["a", "b"]])
+    with pytest.raises(InputError, match=r"4 lines but .* has 3"):
+        read_parallel(shifted, target)
+    with pytest.raises(InputError, match=r"3 segments but .* has 4"):
+        read_dev([shifted, target])
