@@ -15,7 +15,8 @@ from pytest import approx
 from phrasebeam import InputError
 from phrasebeam.formats import lattice_files
 from phrasebeam.formats.lattice_files import batch_of, lattice_batches, parse_lattices, read_lattices
-from phrasebeam.formats.lattice_words import tokenize_lattices
+from phrasebeam.formats.lattice_graphs import Graphs
+from phrasebeam.formats.lattice_words import respelled
 from phrasebeam.formats.lattice_writing import format_cn, format_dot, format_plf
 from phrasebeam.formats.lattices import Lattices
 
@@ -155,7 +156,7 @@ def test_tokenizing_splits_and_empties_arcs(nested):
     def step(block):
         return block.replace(b"a", b"x y z").replace(b"b", b"")
 
-    result = nested_of(tokenize_lattices(graphs_of(nested).lattices(), step))
+    result = nested_of(respelled(Graphs.of(graphs_of(nested).lattices()), step).lattices())
     for before, after in zip(nested, result, strict=True):
         expected = {}
         for words, mass in sentences(before).items():

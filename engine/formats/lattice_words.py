@@ -8,14 +8,9 @@ import numpy as np
 from ..ragged import Ragged, offsets_of
 from ..strings import StringTable, join, split
 from .lattice_graphs import Graphs
-from .lattices import EMPTY, EMPTY_SPELLING, Lattices
+from .lattices import EMPTY, EMPTY_SPELLING
 
 _EMPTY_LINE = re.compile(b"(?m)^%s$" % re.escape(EMPTY_SPELLING.encode()))
-
-
-def tokenize_lattices(lattices: Lattices, preprocess: Callable[[bytes], bytes]) -> Lattices:
-    """`respelled`, for lattices. Nodes keep their numbers unless a word is split."""
-    return respelled(Graphs.of(lattices), preprocess).lattices()
 
 
 def without_empty_spelling(block: bytes) -> bytes:
