@@ -21,6 +21,16 @@ class InputError(ValueError):
         return f"{', '.join(place)}: {self.message}" if place else self.message
 
 
+def input_name(path: str | PathLike[str] | None) -> str:
+    """What messages call an input."""
+    return "standard input" if path is None or str(path) == "-" else str(path)
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise InputError(f"the seed must be 0 or more, not {seed}")
+
+
 @contextmanager
 def errors_in(path: str | PathLike[str] | None) -> Iterator[None]:
     """Name the file in errors that lack it."""
@@ -29,5 +39,4 @@ def errors_in(path: str | PathLike[str] | None) -> Iterator[None]:
     except InputError as error:
         if error.path:
             raise
-        name = "standard input" if path is None or str(path) == "-" else path
-        raise InputError(error.message, name, error.line) from None
+        raise InputError(error.message, input_name(path), error.line) from None

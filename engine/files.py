@@ -11,7 +11,7 @@ from pathlib import Path
 
 from xopen import xopen
 
-from .errors import InputError
+from .errors import InputError, input_name
 from .outputs import new_folder, open_output, require_apart, require_vacant
 
 __all__ = [
@@ -39,7 +39,7 @@ def read_blocks(
     waiting. For a regular file, `progress` gets the share of it that has been read.
     """
     standard = path is None or str(path) == "-"
-    name = "standard input" if standard else str(path)
+    name = input_name(path)
     with open(sys.stdin.fileno() if standard else name, "rb", closefd=not standard) as source:
         line, pending = 1, bytearray()
         for piece in _pieces(source, name, min(size, MAX_LINE_BYTES), progress):

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .batches import Batch
-from .errors import InputError
 from .formats.nbest import format_nbest
 from .inputs import Input
 from .model.model import Model
+from .model.second_pass import check_list_size
 from .model.vocabulary import Encoded, count_translations
 from .ragged import Ragged
 from .search.candidates import Candidates
 from .search.decoder import Decoder
 from .search.derivations import Source
-from .search.effort import MAX_NBEST
 from .search.lists import NBest
 from .search.rescoring import Rescorer
 
@@ -49,13 +48,13 @@ class Passes:
 
     def batch_bytes(self, n: int) -> int:
         """How much text to take at a time, to give `n` translations of each sentence."""
-        if not 1 <= n <= MAX_NBEST:
-            raise InputError(f"an n-best list must have from 1 to {MAX_NBEST:,} entries, not {n}")
+        check_list_size(n)
         return self.decoder.backend.batch_bytes(max(n, self.rescorer.nbest if self.rescorer else 1))
 
     def best(self, batch: Any) -> bytes:
         source, words = self._read(batch, 1)
-        if self.rescorer:
+        # A lattice's path without words competes only in its list.
+        if self.rescorer or not isinstance(source, Ragged):
             return self._candidates(source, words, 1).top(1).block
         return self._finish(words.decode(self.decoder.best(source)))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .errors import InputError
+from .errors import InputError, input_name
 from .files import open_output
 from .formats.columns import paste
 from .formats.nbest import format_nbest, restore_bars
@@ -54,7 +54,7 @@ def rescore_file(
         raise InputError("this model has no second pass; add one with `phrasebeam cslm train`, or give --lm")
     rescorer = Rescorer.of(system, device) if system.second_pass else None
     opened = [addition._replace(source=_as_function(addition.source, device)) for addition in additions]
-    reader = ListReader(system, tokenized, "standard input" if nbest in (None, "-") else str(nbest))
+    reader = ListReader(system, tokenized, input_name(nbest))
 
     def work(lists: Lists) -> bytes:
         candidates = reader.candidates(lists)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, input_name
 from ..files import read_blocks
 from ..ragged import Ragged
 from ..strings import LF, StringTable, split
@@ -46,7 +46,7 @@ def read_nbest(
     path: str | Path | None, size: int = 1 << 22, progress: Callable[[float], None] | None = None
 ) -> Iterator[Lists]:
     """The lists in about `size` bytes at a time. None or "-" is standard input."""
-    name = "standard input" if path in (None, "-") else str(path)
+    name = input_name(path)
     line, last_id = 1, -1
     for block in _whole_lists(read_blocks(path, size, progress), name):
         tokens = split(block)

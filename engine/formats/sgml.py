@@ -10,7 +10,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, input_name
 from ..files import block_of, lines_of, read_blocks
 
 # What may stand before the set's own tag.
@@ -55,7 +55,7 @@ class _Element(NamedTuple):
 
 def read_segments(path: str | Path | None) -> list[Segments]:
     """Each version that a file holds; plain text holds one. None or "-" is standard input."""
-    name = _name(path)
+    name = input_name(path)
     is_set, blocks = _peek(read_blocks(path), name)
     block = b"".join(blocks)
     return _parse(block.decode(), name) if is_set else [Segments(name, lines_of(block), None, {}, {})]
@@ -77,12 +77,14 @@ def open_source(blocks: Iterable[bytes], path: str | Path | None) -> tuple[Segme
 
     Plain text is passed on as it arrives.
     """
-    is_set, blocks = _peek(iter(blocks), _name(path))
+    is_set, blocks = _peek(iter(blocks), input_name(path))
     if not is_set:
         return None, blocks
-    source, *others = _parse(b"".join(blocks).decode(), _name(path))
+    source, *others = _parse(b"".join(blocks).decode(), input_name(path))
     if others:
-        raise InputError(f"it holds {len(others) + 1} versions of the text; give one source set", _name(path))
+        raise InputError(
+            f"it holds {len(others) + 1} versions of the text; give one source set", input_name(path)
+        )
     return source, iter([block_of(source.lines)])
 
 
@@ -101,10 +103,6 @@ def format_translations(
             lines.append(f"{_opening('seg', {'id': number})}{html.escape(text, quote=False)}</seg>")
         lines.append("</doc>")
     return block_of([*lines, "</tstset>", "</mteval>"])
-
-
-def _name(path: str | Path | None) -> str:
-    return "standard input" if path is None or str(path) == "-" else str(path)
 
 
 def _opening(tag: str, attributes: dict[str, str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError, errors_in
+from ..errors import InputError, errors_in, input_name
 from ..files import open_output, read_blocks, read_sentences, require_apart
 from ..formats import lattice_writing
 from ..formats.lattice_files import (
@@ -108,7 +108,7 @@ def _format_of(path: str | Path) -> Format:
     for suffix in reversed(Path(path).suffixes):
         if suffix.lower() in _SUFFIXES:
             return _SUFFIXES[suffix.lower()]
-    name = "standard input" if str(path) == "-" else path
+    name = input_name(path)
     raise InputError(f"state the format with --input-format: {', '.join(FORMATS)}", name)
 
 

@@ -14,6 +14,11 @@ DEFAULT_NBEST = 1000
 MAX_LIST_SIZE = 100_000
 
 
+def check_list_size(size: int) -> None:
+    if not 1 <= size <= MAX_LIST_SIZE:
+        raise InputError(f"an n-best list must have from 1 to {MAX_LIST_SIZE:,} entries, not {size}")
+
+
 class Extra(NamedTuple):
     """A feature of the second pass. It joins those before it, unless it `replaces` one of them.
 

@@ -47,14 +47,8 @@ class Decoder:
             self.model, self._scoring, lattices, ids, _effort(max(self.beam, DEFAULT_BEAM)).candidates
         )
 
-    def best(self, sentences: Source) -> Ragged:
+    def best(self, sentences: Ragged) -> Ragged:
         """The words of each sentence's best translation."""
-        if isinstance(sentences, MatchedLattices):
-            words, features, fixed, offsets = self.nbest(sentences, 1)
-            scores, owners = (features * self.model.weights).sum(axis=1) + fixed, np.diff(offsets)
-            return words.take(
-                np.lexsort((-scores, np.repeat(np.arange(sentences.rows), owners)))[offsets[:-1]]
-            )
         arcs, _ = self._search(sentences, self.beam, False)
         return concatenate_rows(words_of_arcs(self.model.table, sentences, arcs), arcs.offsets)
 

@@ -4,7 +4,6 @@ DEFAULT_BEAM = 32
 CANDIDATES_PER_HYPOTHESIS = 4
 
 MAX_BEAM = 1 << 16
-MAX_NBEST = 100_000
 MAX_HYPOTHESES = 1 << 22
 """A sentence's words times the beam. This bounds the memory of its search, at about half a GiB."""
 MAX_LISTED_WORDS = 1 << 24

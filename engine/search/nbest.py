@@ -11,10 +11,10 @@ from numba import int64
 
 from ..jit import inline, lean_kernel
 from ..kernels.interface import LOSS, SOURCE, TARGET
+from ..kernels.scoring import MIX
 from ..ragged import Ragged, offsets_of
 
 NONE = -1
-MIX = 0x2545F4914F6CDD1D
 
 NODE = np.dtype(
     [

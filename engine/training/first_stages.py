@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, check_seed
 from ..formats.tensors import TensorFile, write_tensors
 from ..model.assemble import assemble_model
 from ..model.features import Feature, Kind
@@ -141,8 +141,7 @@ def check_training(lm_orders: list[int | None], seed: int) -> None:
     for order in lm_orders:
         if order is not None and not 1 <= order <= MAX_ORDER:
             raise InputError(f"the LM's order must be from 1 to {MAX_ORDER}, not {order}")
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
+    check_seed(seed)
 
 
 def store_prepared(

@@ -18,7 +18,7 @@ from ..model.model import Model
 from ..model.ngram import NgramLM
 from ..model.ngram_build import build_lm
 from ..model.report import update_report
-from ..model.second_pass import DEFAULT_NBEST, MAX_LIST_SIZE, Extra, SecondPass
+from ..model.second_pass import DEFAULT_NBEST, Extra, SecondPass, check_list_size
 from .cslm.mixture import CslmPerplexities, cslm_perplexities
 from .cslm.settings import CslmSettings
 from .cslm.train import train_cslm
@@ -154,8 +154,8 @@ def _check_arguments(
         raise InputError(f"there are {shares} share(s) for {texts} text(s); give one for each, or none")
     if lm and lm_order is not None:
         raise InputError("give --lm or --lm-order, not both")
-    if nbest is not None and not 1 <= nbest <= MAX_LIST_SIZE:
-        raise InputError(f"an n-best list must have from 1 to {MAX_LIST_SIZE:,} entries, not {nbest}")
+    if nbest is not None:
+        check_list_size(nbest)
 
 
 def _tokens(path: File | None, prepare: Callable[[bytes], bytes]) -> Iterator[bytes]:

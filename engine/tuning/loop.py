@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, check_seed
 from ..files import block_of, lines_of
 from ..model.features import USUAL_WEIGHTS
 from ..model.folder import save_second_weights, save_weights
@@ -215,5 +215,4 @@ def _objective(translator: Translator, references: References, metric: str) -> O
 def _check_settings(optimizer: str, seed: int) -> None:
     if optimizer not in OPTIMIZERS:
         raise InputError(f"there is no optimizer {optimizer!r}; choose from {', '.join(OPTIMIZERS)}")
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
+    check_seed(seed)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import InputError, check_seed
 from ...kernels.devices import choose_device
 from ...model.cslm import Cslm
 from ...model.cslm_mass import short_list_masses
@@ -104,8 +104,7 @@ def _check_arguments(shares: list[float], seed: int) -> None:
     for share in shares:
         if not 0 < share <= 1:
             raise InputError(f"a corpus's share must be above 0 and at most 1, not {share}")
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
+    check_seed(seed)
 
 
 def _known_text(lm: NgramLM, blocks: Blocks, purpose: str) -> Ragged:
