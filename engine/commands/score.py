@@ -20,7 +20,9 @@ def score(
             show_default="standard input",
         ),
     ] = None,
-    metrics: Annotated[str, typer.Option(help="Any of bleu,chrf,ter,nist,wer,per.")] = "bleu,chrf",
+    metrics: Annotated[
+        str, typer.Option(help="Any of bleu,chrf,ter,nist,wer,per,cer,accuracy.")
+    ] = "bleu,chrf",
     lowercase: Annotated[
         bool | None,
         typer.Option("--lowercase/--cased", help="Ignore case, or not.", show_default="only TER does"),

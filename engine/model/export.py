@@ -18,7 +18,6 @@ from ..strings import LF, StringTable, join
 from ..text.rules import escape
 from .features import Feature, Kind
 from .folder import load_model
-from .manifest import write_text_settings
 from .model import Model
 from .moses_features import MOSES_TYPES, UNKNOWN_WORD_PENALTY
 from .moses_settings import MOSES_MAX_PHRASE_LENGTH
@@ -27,6 +26,7 @@ from .ngram import MARKERS, NgramLM
 from .ngram_list import list_ngrams
 from .phrases import PhraseTable
 from .phrases_list import list_pairs
+from .text_toml import write_text_settings
 
 PHRASE_TABLE, REORDERING_TABLE = "phrase-table.gz", "reordering-table.gz"
 

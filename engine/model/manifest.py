@@ -1,23 +1,23 @@
 """model.toml: all that a model folder holds besides tensors. People edit it, so every value is checked."""
 
 import logging
-import tomllib
 from collections import Counter
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import numpy as np
 import tomli_w
 
 from ..errors import InputError
-from ..files import open_output, read_block
-from ..text.settings import Spoken, TextSettings
+from ..files import open_output
+from ..text.settings import TextSettings
 from .features import Feature, Kind
 from .model import MAX_DISTORTION, Model
 from .phrases import ORIENTATIONS
 from .second_pass import SecondPass, Weighted
 from .second_pass_toml import read_second_pass, read_weights, second_pass_table, weights_table
-from .toml_table import TomlTable
+from .text_toml import read_text, text_table
+from .toml_table import TomlTable, read_toml
 
 FORMAT = 1
 MANIFEST = "model.toml"
@@ -26,13 +26,6 @@ FIXED_SIZES = {
     **dict.fromkeys((Kind.LM, Kind.DISTORTION, Kind.WORD_PENALTY, Kind.PHRASE_PENALTY), 1),
 }
 """The number of columns of each kind of feature that has no choice."""
-
-_TEXT_FIELDS = {
-    **dict.fromkeys(("source_lang", "target_lang"), str),
-    **dict.fromkeys(("normalize", "escape", "lowercase", "split_hyphens"), bool),
-}
-_SPEECH_FIELDS = {"spoken_source": str, "spoken_target": str, "digits": bool, "restorer": bool}
-"""Written only where they are set."""
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +50,7 @@ def write_manifest(
 ) -> None:
     document: dict[str, Any] = {"format": FORMAT}
     if model.text:
-        document["text"] = _text_table(model.text)
+        document["text"] = text_table(model.text)
     document["search"] = {
         "table_limit": int(model.table_limit),
         "distortion_limit": int(model.distortion_limit),
@@ -71,7 +64,7 @@ def write_manifest(
 
 
 def write_weights(model: Model, folder: Path) -> None:
-    stored, document = _stored_for(model, folder), _read(folder / MANIFEST)
+    stored, document = _stored_for(model, folder), read_toml(folder / MANIFEST)
     changed = not np.array_equal(stored.settings["weights"], model.weights)
     undone = changed and document.get("second_pass", {}).pop("weights", None)
     _write(
@@ -83,7 +76,7 @@ def write_weights(model: Model, folder: Path) -> None:
 
 def write_second_pass(model: Model, checksums: list[str], folder: Path) -> None:
     _stored_for(model, folder)
-    document = _read(folder / MANIFEST)
+    document = read_toml(folder / MANIFEST)
     document.pop("second_pass", None)
     _write(document | _second_pass(model, checksums), folder / MANIFEST)
 
@@ -95,23 +88,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"this is not a model folder: it has no {MANIFEST}" if folder.exists() else "no such model folder"
         )
         raise InputError(f"{found}; `phrasebeam import` makes one from a moses.ini", folder)
-    return _checked(_read(path), path)
-
-
-def write_text_settings(text: TextSettings, path: Path) -> None:
-    """The [text] table alone, to go with an exported model."""
-    with open_output(path) as file:
-        tomli_w.dump(_text_table(text), file)
-
-
-def read_text_settings(path: Path) -> tuple[TextSettings, bool]:
-    """The settings without their truecaser, and whether there is one."""
-    return _text(TomlTable(_read(path), path))
-
-
-def _text_table(text: TextSettings) -> dict[str, Any]:
-    table = {name: getattr(text, name) for name in _TEXT_FIELDS} | {"truecase": text.truecase is not None}
-    return table | {name: value for name in _SPEECH_FIELDS if (value := getattr(text, name))}
+    return _checked(read_toml(path), path)
 
 
 def _stored_for(model: Model, folder: Path) -> Manifest:
@@ -143,13 +120,6 @@ def _write(document: dict[str, Any], path: Path) -> None:
         tomli_w.dump(document, file)
 
 
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_block(path).decode())
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not valid TOML: {error}; mend it, or copy the file again", path) from None
-
-
 def _checked(document: dict[str, Any], path: Path) -> Manifest:
     root = TomlTable(document, path)
     if (version := root.integer("format", 1)) > FORMAT:
@@ -158,7 +128,7 @@ def _checked(document: dict[str, Any], path: Path) -> Manifest:
         )
     features = _features(root)
     settings = _search(root.table("search")) | _weights(root.table("first_pass"), features)
-    text, truecase = _text(root.table("text")) if "text" in document else (None, False)
+    text, truecase = read_text(root.table("text")) if "text" in document else (None, False)
     checksums = root.take("checksums", dict)
     first = Weighted(features, settings["weights"])
     second = read_second_pass(root.table("second_pass"), first) if "second_pass" in document else (None, [])
@@ -203,17 +173,3 @@ def _weights(table: TomlTable, features: tuple[Feature, ...]) -> dict[str, Any]:
         raise table.error("real_word_count", "needs an input feature with a column to spare")
     table.finish()
     return {"weights": weights, "unknown_weight": unknown_weight, "real_word_count": count}
-
-
-def _text(table: TomlTable) -> tuple[TextSettings, bool]:
-    fields = _TEXT_FIELDS | {name: kind for name, kind in _SPEECH_FIELDS.items() if name in table.values}
-    text = TextSettings(**{name: table.take(name, kind) for name, kind in fields.items()})
-    for name in ("spoken_source", "spoken_target"):
-        if getattr(text, name) not in (None, *get_args(Spoken)):
-            raise table.error(name, f"must be one of {', '.join(get_args(Spoken))}, or be left out")
-    for name in ("source_lang", "target_lang"):
-        if not getattr(text, name).strip():
-            raise table.error(name, 'must name a language, such as "fr"')
-    truecase = table.take("truecase", bool)
-    table.finish()
-    return text, truecase

@@ -14,8 +14,8 @@ from ..strings import MISSING, join
 from ..text.hyphens import HYPHEN
 from ..text.settings import TextSettings
 from ..text.truecase import read_truecase_model
-from .manifest import read_text_settings
 from .model import Model
+from .text_toml import read_text_settings
 
 TEXT_SETTINGS, TRUECASE_MODEL = "phrasebeam-text.toml", "truecase-model"
 

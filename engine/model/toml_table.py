@@ -1,9 +1,11 @@
 """Checked reading of a TOML file that people edit."""
 
+import tomllib
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..files import read_block
 
 MAX_WEIGHT = 1e6
 
@@ -14,6 +16,13 @@ _EXPECTED = {
     list: "a list",
     dict: "a table",
 }
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_block(path).decode())
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}; mend it, or copy the file again", path) from None
 
 
 class TomlTable:

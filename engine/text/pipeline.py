@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from .casing import detruecaser, lowercaser
+from .characters import join_characters, split_characters
 from .detokenize import Detokenizer
 from .hyphens import hyphen_splitter
 from .rules import escape_text
@@ -49,6 +50,8 @@ def _inward(settings: TextSettings, translations: Translations) -> list[Step]:
     def is_word(token: str) -> bool:
         return not token.isalpha() or translations(token) is not None
 
+    if settings.unit == "char":
+        return [split_characters]
     if settings.restorer:
         from .marks import bare_words
 
@@ -72,6 +75,8 @@ def _inward(settings: TextSettings, translations: Translations) -> list[Step]:
 
 
 def _outward(settings: TextSettings) -> list[Step]:
+    if settings.unit == "char":
+        return [join_characters]
     if settings.restorer:
         from .marks import restored_text
 

@@ -1,4 +1,4 @@
-"""WER, PER and what TER shares with them. Statistics: errors and reference length."""
+"""WER, CER, PER and what TER shares with them. Statistics: errors and reference length."""
 
 from collections.abc import Callable
 
@@ -21,6 +21,20 @@ def statistics(batch: Batch, count_errors: Callable[[Batch], np.ndarray]) -> np.
 def scores(totals: np.ndarray) -> np.ndarray:
     errors, length = totals.T
     return 100 * np.where(length > 0, errors / np.maximum(length, 1), errors > 0)
+
+
+def exact_matches(batch: Batch) -> np.ndarray:
+    """The statistics of accuracy: whether the entry equals a reference, and 1."""
+    equal = np.any([_equal(single) for single in batch.each_reference()], axis=0)
+    return np.column_stack([equal, np.ones_like(equal)])
+
+
+def _equal(batch: Batch) -> np.ndarray:
+    equal = batch.entries.lengths == batch.reference_lengths()[:, 0]
+    rows, owners = np.flatnonzero(equal), np.repeat(np.arange(batch.references.rows), np.diff(batch.offsets))
+    entries, references = batch.entries.take(rows), batch.references.take(owners[rows])
+    equal[np.repeat(rows, entries.lengths)[entries.values != references.values]] = False
+    return equal
 
 
 def unordered_errors(batch: Batch) -> np.ndarray:

@@ -14,7 +14,7 @@ from ..ragged import Ragged
 from ..strings import MISSING, lines_in
 from ..threads import thread_count
 from . import bleu, chrf, error_rates, nist, ter
-from .tokens import Batch, Numbering, characters, words_13a
+from .tokens import Batch, Numbering, characters, characters_with_spaces, words_13a
 
 BATCH_BYTES = 1 << 19  # Small enough for a batch's arrays to stay in the cache.
 
@@ -22,13 +22,17 @@ References = Sequence[str] | Sequence[Sequence[str]]
 
 
 class Metric(NamedTuple):
-    """`sign` is 1 if higher scores are better, else -1. `lowercase` is the metric's custom."""
+    """`sign` is 1 if higher scores are better, else -1. `lowercase` is the metric's custom.
+
+    `cut` sees chunks between spaces; where `spaces_count`, each character is made such a chunk first.
+    """
 
     cut: Callable[[str], list[str]]
     statistics: Callable[..., np.ndarray]
     scores: Callable[[np.ndarray], np.ndarray]
     sign: int = 1
     lowercase: bool = False
+    spaces_count: bool = False
 
 
 def _error_rate(count_errors: Callable[[Batch], np.ndarray]) -> Metric:
@@ -43,6 +47,8 @@ METRICS = {
     "nist": Metric(words_13a, nist.statistics, nist.scores),
     "wer": _error_rate(error_rates.word_errors),
     "per": _error_rate(error_rates.unordered_errors),
+    "cer": _error_rate(error_rates.word_errors)._replace(cut=str.split, spaces_count=True),
+    "accuracy": Metric(str.split, error_rates.exact_matches, error_rates.scores, spaces_count=True),
 }
 
 
@@ -80,7 +86,7 @@ class Objective:
         sets = reference_sets(references)
         self.sentences, self.reference_count = len(sets[0]), len(sets)
         self._numbering = Numbering(self._cut)
-        self._references = self._numbering(block_of(chain.from_iterable(zip(*sets, strict=True))))
+        self._references = self._number(block_of(chain.from_iterable(zip(*sets, strict=True))))
         if metric == "nist":
             self._bits = nist.information(self._references, self._numbering.numbers.get("0", MISSING))
 
@@ -113,6 +119,10 @@ class Objective:
         if offsets[0] != 0 or offsets[-1] != lines or (np.diff(offsets) < 0).any():
             raise InputError(f"the offsets must rise from 0 to the number of lines, {lines}")
 
+    def _number(self, block: bytes) -> Ragged:
+        spaced = self._metric.spaces_count
+        return self._numbering(characters_with_spaces(block, self.lowercase) if spaced else block)
+
     def _cut(self, chunk: str) -> list[str]:
         if self.lowercase and self.name == "nist":
             return nist.lowercase_words(chunk)
@@ -123,7 +133,7 @@ class Objective:
         _, firsts = np.unique(lines.offsets[offsets[:-1]] // BATCH_BYTES, return_index=True)
         count = self.reference_count
         for first, end in pairwise([*firsts, self.sentences]):
-            entries = self._numbering(lines.slice(offsets[first], offsets[end]).values.tobytes())
+            entries = self._number(lines.slice(offsets[first], offsets[end]).values.tobytes())
             references = self._references.slice(first * count, end * count)
             shares = offsets[first : end + 1] - offsets[first]
             batch = Batch(entries, shares, references, count, len(self._numbering.numbers))

@@ -17,7 +17,7 @@ from .objective import Objective, References, metric_named, reference_sets
 DEFAULT_METRICS = ("bleu", "chrf")
 RESAMPLES = 1000
 SEED = 12345  # sacreBLEU's, so that both draw the same samples
-MAX_WORDS = {"ter": 1_000, "wer": 200_000}  # in one segment: their time grows with its square
+MAX_LENGTHS = {"ter": 1_000, "wer": 200_000, "cer": 200_000}  # of a segment: time grows with its square
 
 Paths = str | Path | Sequence[str | Path]
 
@@ -117,12 +117,11 @@ def _metric_names(metrics: str | Sequence[str]) -> list[str]:
 
 
 def _check_lengths(lines: Sequence[str], metrics: list[str], path: str | None = None) -> None:
-    for name in filter(MAX_WORDS.__contains__, metrics):
+    for name in filter(MAX_LENGTHS.__contains__, metrics):
+        most, units = MAX_LENGTHS[name], "characters" if name == "cer" else "words"
         for number, line in enumerate(lines, 1):
-            if len(line.split()) > MAX_WORDS[name]:
-                limit = (
-                    f"segment {number} has more than the {MAX_WORDS[name]:,} words that {name.upper()} takes"
-                )
+            if len(line if name == "cer" else line.split()) > most:
+                limit = f"segment {number} has more than the {most:,} {units} that {name.upper()} takes"
                 raise InputError(f"{limit}; put one sentence on each line, or choose other metrics", path)
 
 
@@ -135,8 +134,8 @@ def _scores(
         results = [metric.corpus_score(list(lines), None) for lines in systems]
         return [Score(result.name, result.score, str(metric.get_signature())) for result in results]
     objective = Objective(sets, name, lowercase)
-    case = "lc" if lowercase else "mixed"
-    signature = f"nrefs:{len(sets)}|case:{case}|tok:13a|phrasebeam:{version('phrasebeam')}"
+    case, tokens = "lc" if lowercase else "mixed", "char" if metric_named(name).spaces_count else "13a"
+    signature = f"nrefs:{len(sets)}|case:{case}|tok:{tokens}|phrasebeam:{version('phrasebeam')}"
     values = [objective.score(objective.statistics(block_of(lines))) for lines in systems]
     return [Score(name.upper(), value, signature) for value in values]
 

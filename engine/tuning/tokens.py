@@ -9,6 +9,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from ..jit import inline, kernel
 from ..ragged import Ragged
 from ..strings import StringTable, split
+from ..text.characters import spell_characters
 
 _tokenize_13a = Tokenizer13a()
 
@@ -43,6 +44,12 @@ def words_13a(text: str) -> list[str]:
 
 def characters(text: str) -> list[str]:
     return list("".join(text.split()))
+
+
+def characters_with_spaces(block: bytes, lowercase: bool) -> bytes:
+    """A token for each character between the first and the last visible one of a line."""
+    text = "\n".join(map(str.strip, block.decode().split("\n")))
+    return spell_characters(text.lower() if lowercase else text).encode()
 
 
 class Numbering:
