@@ -76,7 +76,7 @@ def build_lm(ngrams: Ngrams) -> NgramLM:
 def build_from_tree(tree: NgramTree) -> NgramLM:
     words, sections, contexts = tree
     _check_size(sections)
-    states, state_count = _number_states(sections, contexts)
+    states, state_count = number_states(sections, contexts)
     keys = sum(len(section.words) for section in sections[1:])
     lm = Automaton(
         _empty_buckets(2 * keys // BUCKET_KEYS + 1),
@@ -121,7 +121,7 @@ def _complete_contexts(sections: list[Section]) -> dict[int, np.ndarray]:
     return contexts
 
 
-def _number_states(sections: list[Section], contexts: dict[int, np.ndarray]) -> tuple[list[np.ndarray], int]:
+def number_states(sections: list[Section], contexts: dict[int, np.ndarray]) -> tuple[list[np.ndarray], int]:
     """Each n-gram's own state or ROOT, and the number of states. Shorter contexts come first."""
     states, count = [], 1
     for order, section in enumerate(sections):
@@ -148,7 +148,7 @@ def _natural(log10: float) -> float:
 
 
 @inline
-def _entry(weight: float, state: int) -> int:
+def entry_of(weight: float, state: int) -> int:
     return np.int64(np.float32(weight).view(np.int32)) << 32 | state  # type: ignore[return-value]
 
 
@@ -175,7 +175,7 @@ def _key(state: int, word: int) -> int:
 
 
 @inline
-def _prefetch_bucket(lm: Automaton, state: int, word: int) -> None:
+def prefetch_bucket(lm: Automaton, state: int, word: int) -> None:
     # ROOT has no keys, so it asks for a bucket that stays cached.
     prefetch(lm.buckets, (state != ROOT) * home_bucket(_key(state, word), len(lm.buckets)))
 
@@ -183,9 +183,9 @@ def _prefetch_bucket(lm: Automaton, state: int, word: int) -> None:
 @lean_kernel
 def _add_unigrams(lm: Automaton, section: Section, states: np.ndarray) -> None:
     for word in range(len(states)):
-        lm.unigrams[word] = _entry(min(_natural(section.probabilities[word]), 0.0), states[word])
+        lm.unigrams[word] = entry_of(min(_natural(section.probabilities[word]), 0.0), states[word])
         if states[word] != ROOT:
-            lm.backoffs[states[word]] = _entry(_natural(section.backoffs[word]), ROOT)
+            lm.backoffs[states[word]] = entry_of(_natural(section.backoffs[word]), ROOT)
 
 
 @lean_kernel
@@ -195,8 +195,8 @@ def _add_ngrams(lm: Automaton, section: Section, links: _Links) -> int:
     for row in range(len(section.words)):
         prefetch(lm.backoffs, links.contexts[min(row + 2 * AHEAD, last)])
         context, word = links.contexts[min(row + AHEAD, last)], section.words[min(row + AHEAD, last), -1]
-        _prefetch_bucket(lm, context, word)
-        _prefetch_bucket(lm, state_of(lm.backoffs[context]), word)
+        prefetch_bucket(lm, context, word)
+        prefetch_bucket(lm, state_of(lm.backoffs[context]), word)
 
         context, word, state = links.contexts[row], section.words[row, -1], links.states[row]
         # The step from the next shorter context ends in the n-gram's longest proper suffix that is a state.
@@ -205,7 +205,7 @@ def _add_ngrams(lm: Automaton, section: Section, links: _Links) -> int:
             probability = float(weight_of(lm.backoffs[context])) + backed_off
         else:
             probability = min(_natural(section.probabilities[row]), 0.0)
-        count += _insert(lm.buckets, _key(context, word), _entry(probability, state or suffix))
+        count += _insert(lm.buckets, _key(context, word), entry_of(probability, state or suffix))
         if state != ROOT:
-            lm.backoffs[state] = _entry(_natural(section.backoffs[row]), suffix)
+            lm.backoffs[state] = entry_of(_natural(section.backoffs[row]), suffix)
     return count

@@ -11,9 +11,8 @@ from .ngram_build import LN_10
 def list_ngrams(lm: NgramLM) -> Ngrams:
     """The n-grams of each order, sorted by their word ids. `build_lm` gives them the same scores again."""
     buckets, unigrams, backoffs = lm.automaton
-    taken = buckets[:, :BUCKET_KEYS] != NO_KEY
-    keys, entries = buckets[:, :BUCKET_KEYS][taken], buckets[:, BUCKET_KEYS:][taken]
-    contexts, last_words = _halves(keys)
+    entries = buckets[:, BUCKET_KEYS:][buckets[:, :BUCKET_KEYS] != NO_KEY]
+    contexts, last_words = list_keys(lm)
 
     sections: list[Section] = []
     met = np.arange(len(backoffs)) == ROOT
@@ -31,6 +30,12 @@ def list_ngrams(lm: NgramLM) -> Ngrams:
         longer = np.flatnonzero(rows[contexts] != MISSING)
         longer = longer[np.argsort(rows[contexts[longer]] << 32 | last_words[longer])]
         words, listed = np.column_stack([words[rows[contexts[longer]]], last_words[longer]]), entries[longer]
+
+
+def list_keys(lm: NgramLM) -> tuple[np.ndarray, np.ndarray]:
+    """The int32 context state and last word of every n-gram but the unigrams, as the buckets hold them."""
+    keys = lm.automaton.buckets[:, :BUCKET_KEYS]
+    return _halves(keys[keys != NO_KEY])
 
 
 def _halves(packed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -17,8 +17,8 @@ from .sentences import Blocks, number_sentences
 
 MAX_ORDER = 100
 
-Vocabulary = Iterable[str] | str | Path
-"""Words, or the path of a file that lists them."""
+Vocabulary = Iterable[str] | str | Path | StringTable
+"""Words, the path of a file that lists them, or the `words` of an LM."""
 
 
 def train_lm(
@@ -37,8 +37,8 @@ def train_arpa(
     vocabulary: Vocabulary | None = None,
 ) -> None:
     """Like `train_lm`, from text files to an ARPA file."""
-    texts = [texts] if isinstance(texts, str | Path) else list(texts)
-    _check_paths([*texts, vocabulary] if isinstance(vocabulary, str | Path) else texts, output)
+    texts = path_list(texts)
+    check_paths([*texts, vocabulary] if isinstance(vocabulary, str | Path) else texts, output)
     blocks = chain.from_iterable(map(read_sentences, texts))
     write_arpa(estimate_lm(blocks, order=order, prune=prune, vocabulary=vocabulary).spelt_out(), output)
 
@@ -51,8 +51,8 @@ def estimate_lm(
     prune: for each order, n-grams that occur this often or less are dropped. The last value repeats.
     vocabulary: exactly these words get a unigram. All others are counted as `<unk>`.
     """
-    thresholds = _thresholds(order, prune)
-    words = StringTable.of(MARKERS) if vocabulary is None else _listed_words(vocabulary)
+    thresholds = pruning_thresholds(order, prune)
+    words = StringTable.of(MARKERS) if vocabulary is None else listed_words(vocabulary)
     never_pruned = len(words)
     text = marked_text(number_sentences(blocks, words, add=vocabulary is None))
     if len(text) == 1:
@@ -65,7 +65,7 @@ def estimate_lm(
     return estimate_weights(words, orders, kept)
 
 
-def _thresholds(order: int, prune: Sequence[int]) -> list[int]:
+def pruning_thresholds(order: int, prune: Sequence[int]) -> list[int]:
     if not 1 <= order <= MAX_ORDER:
         raise InputError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
     given = list(prune) or [0]
@@ -76,8 +76,10 @@ def _thresholds(order: int, prune: Sequence[int]) -> list[int]:
     return given + given[-1:] * (order - len(given))
 
 
-def _listed_words(vocabulary: Vocabulary) -> StringTable:
+def listed_words(vocabulary: Vocabulary) -> StringTable:
     """Lists often name the markers, so here they are no ordinary words."""
+    if isinstance(vocabulary, StringTable):
+        return vocabulary
     block = read_block(vocabulary) if isinstance(vocabulary, str | Path) else block_of(vocabulary)
     words = StringTable.of(MARKERS)
     words.add(*split(block.replace(b"<UNK>", b"<unk>"))[:3])
@@ -86,7 +88,11 @@ def _listed_words(vocabulary: Vocabulary) -> StringTable:
     return words
 
 
-def _check_paths(inputs: Sequence[str | Path], output: str | Path | None) -> None:
+def path_list(paths: Iterable[str | Path] | str | Path) -> list[str | Path]:
+    return [paths] if isinstance(paths, str | Path) else list(paths)
+
+
+def check_paths(inputs: Sequence[str | Path], output: str | Path | None) -> None:
     """Fail before the work starts."""
     os.stat(Path(output or ".").parent)
     require_apart(inputs, [output])
