@@ -26,4 +26,4 @@ def _step_words(
         state, word = states[min(row + AHEAD, last)], words[min(row + AHEAD, last)]
         prefetch_bucket(lm, state, word)
         prefetch_bucket(lm, state_of(lm.backoffs[state]), word)
-        scores[row], next_states[row] = lm_step(lm, np.int64(states[row]), words[row])
+        scores[row], next_states[row] = lm_step(lm, int(states[row]), words[row])

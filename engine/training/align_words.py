@@ -32,14 +32,26 @@ class Side(NamedTuple):
 
 
 def sides_of(corpus: Corpus) -> tuple[Side, Side]:
-    size = len(corpus.words)
-    one_per_line = Ragged(np.arange(size, dtype=np.int32), np.arange(size + 1))
-    folded = unescape(join(corpus.words.strings, one_per_line)).decode().casefold()
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded))
-    stems = re.sub(f"(?m)(?<=^.{{{STEM_LETTERS}}}).+", "", unicodedata.normalize("NFC", bare))
-    forms = np.stack([_number_lines(stems), _number_lines(unicodedata.normalize("NFC", folded))])
+    folded, bare = _spellings(corpus.words)
+    forms = np.stack([_number_stems(bare), _number_lines(unicodedata.normalize("NFC", folded))])
     bigrams = _bigrams(bare)
     return _side(corpus.source, forms, bigrams), _side(corpus.target, forms, bigrams)
+
+
+def stems_of(words: StringTable) -> np.ndarray:
+    """The int32 number of each word's stem."""
+    return _number_stems(_spellings(words)[1])
+
+
+def _spellings(words: StringTable) -> tuple[str, str]:
+    """A word on each line: without case, and without accents either."""
+    one_per_line = Ragged(np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1))
+    folded = unescape(join(words.strings, one_per_line)).decode().casefold()
+    return folded, re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded))
+
+
+def _number_stems(bare: str) -> np.ndarray:
+    return _number_lines(re.sub(f"(?m)(?<=^.{{{STEM_LETTERS}}}).+", "", unicodedata.normalize("NFC", bare)))
 
 
 def _side(sentences: Ragged, forms: np.ndarray, bigrams: np.ndarray) -> Side:

@@ -17,7 +17,7 @@ from ...strings import StringTable
 from ..cslm.mixture import mixture_weights
 from .merge import merge_ngrams
 from .parts import Part, all_words
-from .sentences import Blocks, dev_sentences, number_tokens, read_text
+from .sentences import Blocks, dev_sentences, each_block, number_tokens, read_text
 from .train import Vocabulary, check_paths, listed_words, path_list, pruning_thresholds, train_lm
 
 
@@ -98,7 +98,7 @@ def train_parts(
 ) -> list[NgramLM]:
     """An LM of each text, all on one vocabulary: by default, the words of all the texts."""
     if vocabulary is None:
-        texts = [text if isinstance(text, bytes) else list(text) for text in texts]
+        texts = [list(each_block(text)) for text in texts]
         vocabulary = _with_words_of(texts, all_words([]))
     words = listed_words(vocabulary)
     return [train_lm(text, order=order, prune=prune, vocabulary=words) for text in texts]
@@ -143,7 +143,7 @@ def interpolate_files(
 
 def _with_words_of(texts: Iterable[Blocks], words: StringTable) -> StringTable:
     for text in texts:
-        for block in [text] if isinstance(text, bytes) else text:
+        for block in each_block(text):
             number_tokens(block, words.add)
     return words
 

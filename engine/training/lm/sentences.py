@@ -22,6 +22,10 @@ Blocks = bytes | Iterable[bytes]
 _MARKER = re.compile(rb"<(?<![^ \t\r\n]<)(s|/s|unk|UNK)>(?![^ \t\r\n])")
 
 
+def each_block(blocks: Blocks) -> Iterable[bytes]:
+    return [blocks] if isinstance(blocks, bytes) else blocks
+
+
 def read_text(path: str | Path) -> list[bytes]:
     """The blocks of a file that must hold some text."""
     blocks = list(read_sentences(path))
@@ -33,7 +37,7 @@ def read_text(path: str | Path) -> list[bytes]:
 def number_sentences(blocks: Blocks, words: StringTable, *, add: bool) -> Iterator[Ragged]:
     """The lines of each block that are not empty. A new word is added to `words`, or else is UNKNOWN."""
     empty = 0
-    for block in [blocks] if isinstance(blocks, bytes) else blocks:
+    for block in each_block(blocks):
         lines = number_tokens(block, words.add if add else words.find)
         lengths = lines.lengths
         empty += int(np.count_nonzero(lengths == 0))
@@ -52,9 +56,14 @@ def number_tokens(block: bytes, number: Callable[..., np.ndarray]) -> Ragged:
     return Ragged(np.maximum(number(text, starts, ends), UNKNOWN), lines)
 
 
+def all_sentences(blocks: Blocks, words: StringTable, *, add: bool) -> Ragged:
+    """`number_sentences` in one piece."""
+    return Ragged.concatenate([Ragged.from_lists([]), *number_sentences(blocks, words, add=add)])
+
+
 def dev_sentences(blocks: Blocks, words: StringTable) -> Ragged:
     """A text to fit weights on, so one that has some of the `words`."""
-    sentences = Ragged.concatenate([Ragged.from_lists([]), *number_sentences(blocks, words, add=False)])
+    sentences = all_sentences(blocks, words, add=False)
     if np.all(sentences.values == UNKNOWN):
         raise InputError("the dev text has no word of the corpora; give text in their language and tokens")
     return sentences

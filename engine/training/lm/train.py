@@ -10,6 +10,7 @@ from ...files import block_of, read_block, read_sentences, require_apart
 from ...formats.arpa import write_arpa
 from ...model.ngram import MARKERS, NgramLM
 from ...model.ngram_build import NgramTree, build_from_tree
+from ...ragged import Ragged
 from ...strings import StringTable, split
 from .counts import count_ngrams, marked_text
 from .kneser_ney import estimate_weights
@@ -53,11 +54,18 @@ def estimate_lm(
     """
     thresholds = pruning_thresholds(order, prune)
     words = StringTable.of(MARKERS) if vocabulary is None else listed_words(vocabulary)
+    return estimate_numbered(words, number_sentences(blocks, words, add=vocabulary is None), thresholds)
+
+
+def estimate_numbered(
+    words: StringTable, sentences: Iterable[Ragged], thresholds: Sequence[int]
+) -> NgramTree:
+    """With a pruning threshold for each order. Only words that `sentences` adds to `words` may be pruned."""
     never_pruned = len(words)
-    text = marked_text(number_sentences(blocks, words, add=vocabulary is None))
+    text = marked_text(sentences)
     if len(text) == 1:
         raise InputError("there is no text to train the LM on; give one tokenised sentence on each line")
-    orders = list(islice(count_ngrams(text, len(words)), order))
+    orders = list(islice(count_ngrams(text, len(words)), len(thresholds)))
     del text
 
     kept = [counts.occurrences > threshold for counts, threshold in zip(orders, thresholds, strict=True)]
