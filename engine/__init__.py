@@ -9,9 +9,11 @@ if TYPE_CHECKING:
     from .model.folder import load_model as load_model
     from .model.moses import import_moses as import_moses
     from .rescore import rescore_file as rescore_file
+    from .search.details import Translation as Translation
     from .search.lists import NBest as NBest
     from .training.restorer import train_restorer as train_restorer
     from .training.second_pass import add_cslm as add_cslm
+    from .training.second_pass import add_lm as add_lm
     from .training.system import train as train
     from .translator import Translator as Translator
     from .tuning.loop import tune as tune
@@ -21,8 +23,10 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": ".errors",
     "NBest": ".search.lists",
+    "Translation": ".search.details",
     "Translator": ".translator",
     "add_cslm": ".training.second_pass",
+    "add_lm": ".training.second_pass",
     "export_moses": ".model.export",
     "import_moses": ".model.moses",
     "load_model": ".model.folder",

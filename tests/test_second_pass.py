@@ -18,7 +18,7 @@ from phrasebeam.model.describe import describe_model
 from phrasebeam.model.folder import save_model, save_second_pass
 from phrasebeam.model.ngram_build import build_lm
 from phrasebeam.model.report import read_report
-from phrasebeam.model.second_pass import second_weights
+from phrasebeam.model.second_pass import Extra, second_weights
 from phrasebeam.training import second_stages
 from phrasebeam.training.cslm.settings import CslmSettings
 from phrasebeam.training.second_pass import model_perplexities, with_cslm, with_lm
@@ -208,7 +208,7 @@ def test_a_new_cslm_takes_the_place_of_the_old(cli, copied):
     old = contents(copied)
     cli("cslm", "train", copied, *texts, *sizes, "--threads", 1, "--lm-order", 5, "--replace")
     model = load_model(copied)
-    assert model.second_pass.extras == (("LM1", "LM0", None), ("CSLM0", "LM1", "LM1"))
+    assert model.second_pass.extras == (Extra("LM1", "LM0"), Extra("CSLM0", "LM1", "LM1"))
     assert (model.second_pass.nbest, model.second_pass.weights, model.backoff_lms["LM1"].order) == (
         30,
         None,

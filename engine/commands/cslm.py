@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from ..training.cslm.settings import CslmSettings
-from .options import Device, ModelFolder, Seed, Threads, Tokenized
+from .options import Device, ListSize, ModelFolder, Over, Pretagged, Seed, Tagger, Threads, Tokenized
 from .progress import progress_bar
 
 app = typer.Typer(help="Train and evaluate continuous-space language models.", no_args_is_help=True)
@@ -44,9 +44,10 @@ def train(
     replace: Annotated[
         bool, Option("--replace", help="New LMs replace the back-off LM, not join it.")
     ] = False,
-    nbest: Annotated[
-        int | None, Option(help="The size of the lists to rescore.", show_default="1000")
-    ] = None,
+    over: Over = None,
+    tagger: Tagger = None,
+    pretagged: Pretagged = False,
+    nbest: ListSize = None,
     tokenized: Tokenized = False,
     seed: Seed = 0,
     device: Device = "auto",
@@ -70,6 +71,9 @@ def train(
         text,
         dev,
         settings,
+        over=over,
+        tagger=tagger,
+        pretagged=pretagged,
         shares=share or (),
         lm=lm,
         lm_order=lm_order,
@@ -89,6 +93,7 @@ def perplexity(
     text: Annotated[
         str, Argument(metavar="TEXT", help="Text in the target language.", show_default="standard input")
     ] = "-",
+    over: Over = None,
     tokenized: Tokenized = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     device: Device = "auto",
@@ -97,5 +102,5 @@ def perplexity(
     """Measure how well a model's CSLM, and its parts, predict a text."""
     from ..training.second_pass import model_perplexities
 
-    result = model_perplexities(model, text, tokenized=tokenized, device=device, threads=threads)
+    result = model_perplexities(model, text, over=over, tokenized=tokenized, device=device, threads=threads)
     print(json.dumps(result._asdict(), indent=2) if as_json else result)

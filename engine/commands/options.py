@@ -24,3 +24,14 @@ InputFormat = Annotated[
     Literal["text", "plf", "cn", "slf"], Option(help="Text; or lattices, confusion networks or HTK lattices.")
 ]
 LogWeights = Annotated[bool, Option("--log-weights", help="The lattices' weights are natural logs.")]
+Over = Annotated[
+    Literal["words", "tags", "units"] | None,
+    Option(help="What the LM reads; a unit is a word with its tag.", show_default="the model's own tokens"),
+]
+Tagger = Annotated[
+    str | None, Option(metavar="NAME", help="A spaCy pipeline, installed or as a folder, to get tags from.")
+]
+Pretagged = Annotated[bool, Option("--pretagged", help="The text holds word|TAG tokens.")]
+ListSize = Annotated[
+    int | None, Option(help="The size of the lists to rescore.", show_default="1000; 100 if spaCy tags them")
+]

@@ -126,3 +126,16 @@ def digits(lang: Language = "en", input: Input = None, output: Output = None) ->
     from ..text.spoken.digits import DigitWriter
 
     filter_file(input, output, DigitWriter(lang))
+
+
+@app.command()
+def tag(
+    tagger: Annotated[str, typer.Argument(help="A spaCy pipeline, installed or as a folder.")],
+    input: Input = None,
+    output: Output = None,
+) -> None:
+    """Write each token of tokenised text as word|TAG."""
+    from ..files import filter_file
+    from ..text.tags import pretagger
+
+    filter_file(input, output, pretagger(tagger))

@@ -39,9 +39,12 @@ def _weight_facts(weighted: Weighted) -> list[tuple[str, str]]:
 
 def _second_lines(model: Model, second: SecondPass) -> list[str]:
     facts = [("  List size", f"{second.nbest:,}")]
-    for (name, replaces, backoff), lm in zip(second.extras, second.lms, strict=True):
+    for (name, replaces, backoff, over), lm in zip(second.extras, second.lms, strict=True):
         size = f"{_cslm_size(lm)}; mixed with {backoff}" if isinstance(lm, Cslm) else _lm_size(lm)
+        size = f"over {over}; {size}" if over else size
         facts.append((f"  {name}", f"{size}; replaces {replaces}" if replaces else size))
+    if second.tagger:
+        facts.append(("  Tagger", second.tagger if isinstance(second.tagger, str) else "learnt"))
     title = "Second-pass weights" + (", not tuned yet" if second.weights is None else "")
     weights = _weight_facts(second_weights(model.weighted, second))
     return ["Second pass", *_aligned(facts), title, *_aligned(weights)]
@@ -60,6 +63,10 @@ def _text_facts(text: TextSettings | None) -> list[tuple[str, str]]:
     }
     if text.restorer:
         steps = {"restore case and punctuation": True}
+    if text.unit == "char" or text.pretagged:
+        steps = {"pre-tagged tokens" if text.pretagged else "characters": True}
+    for side in filter(text.enriches, ("source", "target")):
+        steps[f"{side} tags from {text.tagger(side) or 'the text'}"] = True
     steps = {f"{text.spoken_source} source": bool(text.spoken_source)} | steps
     steps |= {f"{text.spoken_target} target": bool(text.spoken_target), "digits in the output": text.digits}
     pipeline = ", ".join(step for step, used in steps.items() if used)

@@ -21,6 +21,7 @@ from .model import Model
 from .ngram import BUCKET_KEYS, Automaton, NgramLM
 from .phrases import PhraseTable
 from .second_pass import SecondPass
+from .tagger import LearntTagger, read_tagger, tagger_tensors
 
 Tensors = dict[str, np.ndarray]
 
@@ -130,10 +131,13 @@ def _second_file(folder: Path, checksum: str) -> Path:
 
 
 def _write_second_lms(second: SecondPass | None, folder: Path) -> list[str]:
-    """Returns their checksums."""
+    """Returns their checksums, and then that of a learnt tagger."""
+    if not second:
+        return []
+    files = [cslm_tensors(lm) if isinstance(lm, Cslm) else lm_tensors(lm) for lm in second.lms]
+    files += [tagger_tensors(second.tagger)] if isinstance(second.tagger, LearntTagger) else []
     checksums, temporary = [], _second_file(folder, "unsealed")
-    for lm in second.lms if second else ():
-        tensors = cslm_tensors(lm) if isinstance(lm, Cslm) else lm_tensors(lm)
+    for tensors in files:
         checksums.append(write_tensors(tensors, temporary))
         temporary.replace(_second_file(folder, checksums[-1]))
     return checksums
@@ -143,8 +147,10 @@ def _read_second_pass(model: Model, manifest: Manifest, folder: Path) -> SecondP
     if not (second := manifest.second_pass):
         return None
     lms: dict[str, Any] = model.backoff_lms
-    for extra, checksum in zip(second.extras, manifest.second_checksums, strict=True):
-        file = _open(_second_file(folder, checksum), checksum)
+    files = [_open(_second_file(folder, checksum), checksum) for checksum in manifest.second_checksums]
+    if len(files) > len(second.extras):
+        second = replace(second, tagger=read_tagger(files.pop()))
+    for extra, file in zip(second.extras, files, strict=True):
         lms[extra.name] = read_cslm(file, lms[extra.backoff]) if extra.backoff else read_lm(file)
     return replace(second, lms=tuple(lms[extra.name] for extra in second.extras))
 

@@ -1,7 +1,7 @@
 """The second pass: further LMs that score the first pass's n-best lists, and weights of its own."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,13 @@ from ..errors import InputError
 from .cslm import Cslm
 from .features import Feature, Kind
 from .ngram import NgramLM
+from .tagger import LearntTagger
+
+Over = Literal["words", "tags", "units"]
 
 DEFAULT_NBEST = 1000
+SPACY_NBEST = 100
+"""The default for lists that spaCy must tag, which takes far longer than making them."""
 MAX_LIST_SIZE = 100_000
 
 
@@ -23,11 +28,13 @@ class Extra(NamedTuple):
     """A feature of the second pass. It joins those before it, unless it `replaces` one of them.
 
     backoff: for a CSLM, the name of the back-off LM that it builds on.
+    over: what its LM reads, where that is not the model's own tokens.
     """
 
     name: str
     replaces: str | None = None
     backoff: str | None = None
+    over: Over | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ class SecondPass:
     nbest: int = DEFAULT_NBEST
     weights: np.ndarray | None = None
     """float64, one for each column. Until it is tuned there are none, and they follow the first pass's."""
+    tagger: str | LearntTagger | None = None
+    """Tags the lists of a model with a plain target: a spaCy pipeline, or one that is stored with it."""
 
 
 class Weighted(NamedTuple):

@@ -1,11 +1,13 @@
 """Tokens to word ids and back, with room for words that the model has never seen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable, join, split
+from ..text.units import words_of
 from .model import Model
 from .ngram import MARKERS, UNKNOWN
 
@@ -38,6 +40,17 @@ def count_translations(model: Model, token: str) -> int | None:
     """How many options the token has on its own, or None if the model has never seen it."""
     word = model.vocabulary.number_of(token)
     return None if word == MISSING else int(model.table.options[word + 1] - model.table.options[word])
+
+
+def usual_units(model: Model) -> Callable[[str], str | None]:
+    """For an enriched source: the unit of a word that has the most options, if any has one."""
+    if not (model.text and model.text.enriches("source")):
+        return lambda word: None
+    counts = np.diff(model.table.options[: len(model.vocabulary) + 1])
+    units = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].astype(np.int32)
+    words, block = StringTable(), join(model.vocabulary.strings, Ragged.from_lengths(units, [len(units)]))
+    best = units[np.unique(words.add(*split(words_of(block))[:3]), return_index=True)[1]]
+    return lambda word: None if (found := words.number_of(word)) == MISSING else model.vocabulary[best[found]]
 
 
 def encode(vocabulary: StringTable, block: bytes) -> Encoded:

@@ -1,26 +1,36 @@
 """All that a model does to text before and after the search. Steps for speech are imported on demand."""
 
-from collections.abc import Callable
+from functools import partial
 
 from .casing import detruecaser, lowercaser
 from .characters import join_characters, split_characters
 from .detokenize import Detokenizer
 from .hyphens import hyphen_splitter
+from .known_units import Translations, UsualUnit, known_units
+from .pretagged import plain_tokens, read_pretagged
 from .rules import escape_text
 from .settings import TextSettings
+from .spacy_tagger import spacy_tagger
 from .steps import Step, chained
 from .tokenize import Tokenizer
 from .truecase import truecaser
-
-Translations = Callable[[str], int | None]
-"""How many a token has in the model, or None if the model has never seen it."""
+from .units import enrich, protect, unprotect, words_of
 
 
 class Pipeline:
     """Maps blocks to blocks, line for line. Threads may share one."""
 
-    def __init__(self, settings: TextSettings, translations: Translations = lambda token: 1):
-        self._inward = chained(*_inward(settings, translations))
+    def __init__(
+        self,
+        settings: TextSettings,
+        translations: Translations = lambda token: 1,
+        usual_unit: UsualUnit = lambda word: None,
+    ):
+        if settings.enriches("source"):
+            words = _inward(settings, lambda word: translations(usual_unit(word) or word))
+            self._inward = chained(*words, *_tagging(settings), known_units(translations, usual_unit))
+        else:
+            self._inward = chained(*_inward(settings, translations), *_untagged(settings))
         self._outward = chained(*_outward(settings), *_digits(settings))
 
     def preprocess(self, block: bytes) -> bytes:
@@ -34,6 +44,8 @@ class Pipeline:
 
 def like_output(settings: TextSettings) -> Step:
     """Gives references the form of the model's output, but for the capitals of recogniser-like names."""
+    if settings.pretagged:
+        return chained(read_pretagged, plain_tokens)
     if settings.restorer:
         from .marks import marked_words, restored_text
 
@@ -52,6 +64,8 @@ def _inward(settings: TextSettings, translations: Translations) -> list[Step]:
 
     if settings.unit == "char":
         return [split_characters]
+    if settings.pretagged:
+        return [read_pretagged]
     if settings.restorer:
         from .marks import bare_words
 
@@ -74,16 +88,33 @@ def _inward(settings: TextSettings, translations: Translations) -> list[Step]:
     return steps
 
 
+def _tagging(settings: TextSettings) -> list[Step]:
+    if settings.pretagged:
+        return []
+    return [partial(enrich, tagger=spacy_tagger(str(settings.source_tagger)))]
+
+
+def _untagged(settings: TextSettings) -> list[Step]:
+    """For a plain source, whose words may be copied among an enriched target's units."""
+    return [words_of] if settings.pretagged else [protect] if settings.enriched else []
+
+
 def _outward(settings: TextSettings) -> list[Step]:
     if settings.unit == "char":
         return [join_characters]
+    if settings.pretagged:
+        return [plain_tokens]
     if settings.restorer:
         from .marks import restored_text
 
         return [restored_text(settings.target_lang)]
     recased = settings.lowercase or settings.truecase is not None
     capitals = [detruecaser()] if recased and settings.spoken_target != "recognizer" else []
-    return [*capitals, Detokenizer(settings.target_lang)]
+    return [
+        *([words_of, unprotect] if settings.enriched else []),
+        *capitals,
+        Detokenizer(settings.target_lang),
+    ]
 
 
 def _digits(settings: TextSettings) -> list[Step]:

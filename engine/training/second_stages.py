@@ -1,27 +1,51 @@
-"""The stages that give a newly trained system its CSLM, and tune its second pass."""
+"""The stages that give a newly trained system the LMs of its second pass, and tune that pass."""
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..files import block_of
+from ..errors import InputError
+from ..files import block_of, open_output, read_blocks
 from ..formats.tensors import TensorFile, write_tensors
 from ..model.cslm import cslm_tensors, read_cslm
+from ..model.folder import lm_tensors, read_lm
 from ..model.model import Model
+from ..model.second_pass import Over
+from ..model.tagger import read_tagger, tagger_tensors
+from ..search.views import FROM_UNITS, own_view, to_units
+from ..text.spacy_tagger import tagger_stamp
 from ..translator import Translator
 from ..tuning.devset import DevSet
 from ..tuning.loop import tune_second_pass
 from .cslm.settings import CslmSettings
 from .cslm.train import train_cslm
-from .second_pass import CHECKPOINTS, main_lm, preparer_of, with_cslm
+from .extras import (
+    checked_view,
+    has_lm,
+    lacks_tagger,
+    main_lm,
+    preparer_of,
+    usual_order,
+    with_added_lm,
+    with_cslm,
+    with_tagger,
+)
+from .lm.train import train_lm
+from .second_pass import CHECKPOINTS, cslm_stage
 from .stages import Share, Stages
+from .tagger import train_tagger
+from .target_files import in_view
 
-_TENSORS = "cslm.safetensors"
+Text = Callable[[], Iterable[bytes]]
+"""Gives the model's own target tokens; for a pre-tagged model, enriched units even if its target is plain."""
+
+_TENSORS, _UNITS = "tensors.safetensors", "units.txt"
 
 
 @dataclass(frozen=True)
@@ -35,16 +59,36 @@ class SecondStages:
     device: str
     threads: int
 
-    def add_cslm(
-        self, model: Model, inputs: object, text: Callable[[], Iterable[bytes]], settings: CslmSettings
+    def add_lm(
+        self, model: Model, inputs: object, text: Text, order: int | None = None, over: Over | None = None
     ) -> Model:
-        lm = model.backoff_lms[main_lm(model)]
+        over = checked_view(model, over)
+        model, inputs, text = self._viewed(model, inputs, text, over)
+        lm_order, view = order or usual_order(over), over or own_view(model)
+
+        def work(folder: Path, share: Share) -> dict[str, Any]:
+            lm = train_lm(text(), order=lm_order)
+            write_tensors(lm_tensors(lm), folder / _TENSORS)
+            return {"ngrams": lm.counts}
+
+        folder = self.stages.run(f"{view}_lm", f"Training the LM over {view}", (inputs, lm_order), work)
+        return with_added_lm(model, read_lm(TensorFile(folder / _TENSORS)), over)
+
+    def add_cslm(
+        self, model: Model, inputs: object, text: Text, settings: CslmSettings, over: Over | None = None
+    ) -> Model:
+        """It builds on the last back-off LM over the same tokens, which is trained first if there is none."""
+        over = checked_view(model, over)
+        if not has_lm(model, over):
+            model = self.add_lm(model, inputs, text, over=over)
+        model, inputs, text = self._viewed(model, inputs, text, over)
+        lm = model.backoff_lms[main_lm(model, over)]
 
         def work(folder: Path, share: Share) -> dict[str, Any]:
             cslm, facts = train_cslm(
                 lm,
                 [(text(), 1.0)],
-                preparer_of(model, self.tokenized)(block_of(chain.from_iterable(self.dev.references))),
+                preparer_of(model, self.tokenized, over)(block_of(chain.from_iterable(self.dev.references))),
                 settings,
                 device=self.device,
                 threads=self.threads,
@@ -55,14 +99,63 @@ class SecondStages:
             write_tensors(cslm_tensors(cslm), folder / _TENSORS)
             return facts
 
-        folder = self.stages.run("cslm", "Training the CSLM", (inputs, self.dev, settings, self.seed), work)
-        return with_cslm(model, read_cslm(TensorFile(folder / _TENSORS), lm))
+        title = f"Training the CSLM over {over}" if over else "Training the CSLM"
+        folder = self.stages.run(
+            cslm_stage(over), title, (inputs, lm.counts, self.dev, settings, self.seed), work
+        )
+        return with_cslm(model, read_cslm(TensorFile(folder / _TENSORS), lm), over=over)
 
-    def tune(self, model: Model, inputs: object, metric: str) -> Model:
+    def tune(self, model: Model, inputs: object, metric: str, optimizer: str = "condor") -> Model:
         def work(folder: Path, share: Share) -> dict[str, Any]:
             translator = Translator(model, device=self.device, threads=self.threads, tokenized=self.tokenized)
-            return tune_second_pass(translator, *self.dev, metric=metric, seed=self.seed).facts()
+            tuning = tune_second_pass(
+                translator, *self.dev, optimizer=optimizer, metric=metric, seed=self.seed
+            )
+            return tuning.facts()
 
-        name = "tune_second_pass"
-        self.stages.run(name, "Tuning the second pass", (inputs, self.dev, metric, self.seed), work)
+        second = model.second_pass
+        assert second
+        name, shape = "tune_second_pass", (second.extras, second.nbest, _stamp(model))
+        self.stages.run(
+            name, "Tuning the second pass", (inputs, shape, self.dev, metric, optimizer, self.seed), work
+        )
         return model.with_second_weights(np.array(self.stages.facts[name]["weights"]))
+
+    def _viewed(
+        self, model: Model, inputs: object, text: Text, over: Over | None
+    ) -> tuple[Model, object, Text]:
+        """The model with a tagger if it needs one, and the text as an LM `over` it reads it."""
+        if not over or own_view(model) == "units":
+            pretagged = model.text and model.text.pretagged
+            view = partial(in_view, model, over=over) if over or pretagged else bytes
+            return model, inputs, lambda: map(view, text())
+        if lacks_tagger(model, over):
+            model = self._with_tagger(model, inputs, text)
+
+        def work(folder: Path, share: Share) -> dict[str, Any]:
+            with open_output(folder / _UNITS) as file:
+                file.writelines(map(to_units(model), text()))
+            return {}
+
+        tagged = self.stages.run("target_tags", "Tagging the target text", (inputs, _stamp(model)), work)
+        return model, tagged.name, lambda: map(FROM_UNITS[over], read_blocks(tagged / _UNITS))
+
+    def _with_tagger(self, model: Model, inputs: object, text: Text) -> Model:
+        if model.text and model.text.target_tagger:
+            return with_tagger(model, model.text.target_tagger)
+        if not (model.text and model.text.pretagged):
+            raise InputError("an LM over tags or units needs tags; give a target tagger, or pre-tagged files")
+
+        def work(folder: Path, share: Share) -> dict[str, Any]:
+            tagger = train_tagger(text())
+            write_tensors(tagger_tensors(tagger), folder / _TENSORS)
+            return {"tags": len(tagger.tags)}
+
+        folder = self.stages.run("tagger", "Learning to tag", inputs, work)
+        return with_tagger(model, read_tagger(TensorFile(folder / _TENSORS)))
+
+
+def _stamp(model: Model) -> str | None:
+    """Stands for the spaCy pipeline that tags the lists."""
+    tagger = model.second_pass and model.second_pass.tagger
+    return tagger_stamp(tagger) if isinstance(tagger, str) else None

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..files import block_of
+from ..files import block_of, lines_of
 from ..ragged import Ragged
 from ..strings import MISSING, lines_in
+from ..text.settings import TextSettings
 from ..threads import thread_count
 from . import bleu, chrf, error_rates, nist, ter
 from .tokens import Batch, Numbering, characters, characters_with_spaces, words_13a
@@ -143,3 +144,14 @@ class Objective:
         position, batch = job
         weights = [self._bits[position:]] if self.name == "nist" else []
         return self._metric.statistics(batch, *weights).astype(np.float32)
+
+
+def objective_for(text: TextSettings | None, references: References, metric: str) -> Objective:
+    """Where the output of a model with these settings has a form of its own, the references get it too."""
+    if not text or not (text.spoken_target or text.restorer or text.pretagged):
+        return Objective(references, metric)
+    from ..text.pipeline import like_output
+
+    convert = like_output(text)
+    sets = [lines_of(convert(block_of(lines))) for lines in reference_sets(references)]
+    return Objective(sets, metric, lowercase=text.spoken_target == "recognizer" or None)

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...files import block_of
+from ...files import block_of, lines_of
 from ...model.ngram import MARKERS, NgramLM
 from ...model.ngram_score import score_words
 from ...ragged import Ragged
-from ...strings import MISSING
+from ...strings import MISSING, StringTable, join
 from ...text.settings import TextSettings
 from ...text.steps import chained
+from ...text.units import numbered, words_of
 
 
 def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[bytes], bytes]:
@@ -20,6 +21,11 @@ def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[byt
     if not settings:
         return bytes
     from ...text.pipeline import Pipeline  # sacremoses is slow to import.
+    from ...text.pretagged import read_pretagged
+    from ...text.tags import unit_maker
+
+    if settings.pretagged:
+        return read_pretagged if settings.enriches("target") else chained(read_pretagged, words_of)
 
     if settings.restorer:
         from ...text.marks import marked_words
@@ -34,17 +40,26 @@ def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[byt
         spoken_source=settings.spoken_target,
         lowercase=False,
         truecase=truecase,
+        enriched=None,
     )
-    return Pipeline(target, lambda token: int(lm.words.number_of(token) != MISSING)).preprocess
+    known = _words(lm)
+    tokens = Pipeline(target, lambda token: int(known.number_of(token) != MISSING)).preprocess
+    return chained(tokens, unit_maker(settings, "target"))
+
+
+def _words(lm: NgramLM) -> StringTable:
+    """Without their tags, if the LM is over enriched units."""
+    units = np.arange(len(lm.words), dtype=np.int32)
+    return numbered(words_of(join(lm.words.strings, Ragged.from_lengths(units, [len(units)]))))[0]
 
 
 def _truecase_model(lm: NgramLM) -> bytes:
     """A model keeps no truecaser for its target side, but its LM knows which spellings start sentences."""
     words = np.arange(len(MARKERS), len(lm.words), dtype=np.int32)
     as_first_word = score_words(lm, Ragged(words, np.arange(len(words) + 1))).values[::2]
-    spellings = defaultdict(list)
-    for word in words[np.argsort(-as_first_word, kind="stable")]:
-        spelling = lm.words[word]
+    spellings, order = defaultdict(list), words[np.argsort(-as_first_word, kind="stable")]
+    tokens = lines_of(words_of(join(lm.words.strings, Ragged(order, np.arange(len(order) + 1)))))
+    for spelling in dict.fromkeys(tokens):
         if spelling.split() == [spelling]:
             spellings[spelling.lower()].append(f"{spelling} (1)")
     return block_of(map(" ".join, spellings.values()))
