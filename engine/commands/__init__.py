@@ -10,6 +10,8 @@ import typer
 
 from ..errors import InputError
 from . import corpus, cslm, lm, text
+from .add_lm import add_lm
+from .add_table import add_table
 from .align import align
 from .demo import demo
 from .export import export
@@ -20,7 +22,7 @@ from .lattice import lattice
 from .rescore import rescore
 from .restorer import train_restorer
 from .score import score
-from .train import train
+from .train import recipes, stages, train
 from .translate import translate
 from .tune import tune
 
@@ -32,11 +34,15 @@ app = typer.Typer(
 )
 app.command()(demo)
 app.command()(train)
+app.command()(recipes)
+app.command()(stages)
 app.command()(train_restorer)
 app.command()(translate)
 app.command()(tune)
+app.command()(add_lm)
 app.command()(rescore)
 app.command("import")(import_)
+app.command()(add_table)
 app.command()(align)
 app.command()(extract)
 app.command()(score)

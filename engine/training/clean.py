@@ -10,6 +10,8 @@ from ..strings import SPACE, lines_in
 from ..text.rules import unescape
 
 MAX_WORDS = 100
+MAX_CHARACTERS = 998
+"""With the two marks at a line's ends, this is what the aligner takes."""
 MAX_RATIO = 10
 MAX_RATIO_WHEN_LONG = 4
 LONG_CHARACTERS = 20
@@ -29,6 +31,13 @@ def measure_text(blocks: Iterable[bytes], tokenized: bool) -> np.ndarray:
     return np.concatenate(parts, axis=1)
 
 
+def character_faults(source: Ragged, target: Ragged) -> dict[str, np.ndarray]:
+    """For characters as tokens. One letter may stand for a whole word, and markup is text like any other."""
+    shorter, longer = np.sort([source.lengths, target.lengths], axis=0) - 2
+    uneven = (longer > 2 * LONG_CHARACTERS) & (longer >= shorter * MAX_RATIO)
+    return _first_only({EMPTY: shorter <= 0, TOO_LONG: longer > MAX_CHARACTERS, UNEVEN: uneven})
+
+
 def line_faults(sentences: Ragged, characters: np.ndarray) -> dict[str, np.ndarray]:
     """Which lines of one side have each fault."""
     whole, bare = characters
@@ -41,7 +50,11 @@ def pair_faults(source: Ragged, target: Ragged, characters: list[np.ndarray]) ->
     faults = {fault: sides[0][fault] | sides[1][fault] for fault in sides[0]}
     shorter, longer = np.sort([whole for whole, _ in characters], axis=0)
     faults[UNEVEN] = longer >= shorter * np.where(shorter > LONG_CHARACTERS, MAX_RATIO_WHEN_LONG, MAX_RATIO)
-    counted = np.zeros(source.rows, bool)
+    return _first_only(faults)
+
+
+def _first_only(faults: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    counted = np.zeros_like(faults[EMPTY])
     for fault, pairs in faults.items():
         faults[fault], counted = pairs & ~counted, pairs | counted
     return faults

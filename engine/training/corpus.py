@@ -45,15 +45,15 @@ class Corpus(NamedTuple):
 def read_parallel(source: str | Path, target: str | Path) -> tuple[list[bytes], list[bytes]]:
     """The blocks of two files that have equally many lines."""
     sides = list(read_sentences(source)), list(read_sentences(target))
-    if _line_count(sides[0]) != _line_count(sides[1]):
+    if line_count(sides[0]) != line_count(sides[1]):
         # Editors leave blank lines at the end. They do no harm if the text before them ends level.
         trimmed = _without_blank_end(sides[0]), _without_blank_end(sides[1])
-        sides = trimmed if _line_count(trimmed[0]) == _line_count(trimmed[1]) else sides
+        sides = trimmed if line_count(trimmed[0]) == line_count(trimmed[1]) else sides
     _check_counts(*sides, str(source), str(target))
     return sides
 
 
-def _line_count(blocks: list[bytes]) -> int:
+def line_count(blocks: list[bytes]) -> int:
     return sum(block.count(b"\n") for block in blocks)
 
 
@@ -69,7 +69,7 @@ def spell_out(words: StringTable, sentences: Ragged) -> Iterator[bytes]:
 
 
 def _check_counts(source: list[bytes], target: list[bytes], source_name: str, target_name: str) -> None:
-    source_lines, target_lines = _line_count(source), _line_count(target)
+    source_lines, target_lines = line_count(source), line_count(target)
     if source_lines != target_lines:
         raise InputError(
             f"{source_name} has {source_lines:,} lines but {target_name} has {target_lines:,}. "

@@ -9,6 +9,7 @@ from ..strings import StringTable, lines_in
 from ..tuning.devset import DevSet
 from .corpus import spell_out
 from .prepare import Prepared
+from .prepared import Span
 
 MOST_PAIRS = 2000
 FEWEST_PAIRS = 30
@@ -17,11 +18,10 @@ SHARE = 0.1
 log = logging.getLogger(__name__)
 
 
-def hold_out(prepared: Prepared, seed: int | None) -> np.ndarray:
-    """The ascending numbers of some kept pairs; none without a seed, or if the corpus cannot spare enough."""
-    if seed is None:
-        return np.zeros(0, np.int64)
-    count = min(int(SHARE * len(prepared.kept)), MOST_PAIRS)
+def hold_out(prepared: Prepared, span: Span, seed: int) -> np.ndarray:
+    """The ascending numbers of some kept pairs in the span; none if it cannot spare enough."""
+    outside = (prepared.kept < span.start) | (prepared.kept >= span.stop)
+    count = min(int(SHARE * np.sum(~outside)), MOST_PAIRS)
     if count < FEWEST_PAIRS:
         log.info("There is no dev set, and the corpus is too small to spare one: the weights stay untuned.")
         return np.zeros(0, np.int64)
@@ -31,7 +31,7 @@ def hold_out(prepared: Prepared, seed: int | None) -> np.ndarray:
     sentences = StringTable().add(text, offsets[:-1], offsets[1:])
     # A sentence that also stays in training would be translated from memory, and mislead the tuning.
     repeated = np.bincount(sentences)[sentences] > 1
-    order = np.lexsort((np.random.default_rng(seed).random(source.rows), repeated))
+    order = np.lexsort((np.random.default_rng(seed).random(source.rows), repeated, outside))
     return np.sort(prepared.kept[order[:count]])
 
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from ..errors import InputError
 from ..files import open_output, require_apart
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable
+from ..text.characters import split_characters
 from ..text.hyphens import hyphen_splitter
 from ..text.settings import Spoken, SpokenSide, TextSettings
 from ..text.tokenize import Tokenizer
 from ..text.truecase import train_truecaser, truecaser
 from ..threads import ordered_map, thread_count
-from .clean import MARKUP, line_faults, measure_text, pair_faults
+from .clean import MARKUP, character_faults, line_faults, measure_text, pair_faults
 from .corpus import Corpus, number_words, read_parallel, spell_out
 
 RARE = 3
@@ -31,9 +32,10 @@ class Prepared(NamedTuple):
 
     kept: the numbers of the pairs that are fit to train on.
     dropped: how many others there are, by reason.
-    fluent: for each pair, whether its target side is fit for the LM.
-    monolingual: the further target sentences that are.
+    fluent: for each target line, of the pairs and then of the further text, whether it is fit for the LM.
+    monolingual: that further text.
     text: what turns new raw text into such tokens, if the languages are known.
+    target_text: the same for the target language, as if it were the source.
     """
 
     corpus: Corpus
@@ -42,10 +44,11 @@ class Prepared(NamedTuple):
     fluent: np.ndarray
     monolingual: Ragged
     text: TextSettings | None
+    target_text: TextSettings | None = None
 
 
 def spoken_settings(
-    text: TextSettings | None, spoken: Spoken | None, side: SpokenSide, digits: bool, tokenized: bool
+    text: TextSettings | None, spoken: Any, side: str, digits: bool, tokenized: bool
 ) -> TextSettings | None:
     """`text` with these options of training, checked before any long work."""
     if spoken not in (None, *get_args(Spoken)):
@@ -79,29 +82,32 @@ def prepare(
 
     Text that is `tokenized` stays as it is.
     """
-    sides, threads = [source, [*target, *monolingual]], thread_count(threads)
-    characters = [measure_text(blocks, tokenized) for blocks in sides]
+    raw, threads = [source, [*target, *monolingual]], thread_count(threads)
+    sides, target_text = list(raw), None
     if text and tokenized:
         text = replace(text, truecase=train_truecaser(source) or None)
     elif text:
-        sides[0], cases = _tokens(sides[0], text.source_lang, text.spoken_source, threads)
-        sides[1], _ = _tokens(sides[1], text.target_lang, text.spoken_target, threads)
-        text = replace(text, truecase=cases, split_hyphens=text.spoken_source != "recognizer")
+        sides[0], text = _tokens(raw[0], text, threads)
+        reverse = replace(text, source_lang=text.target_lang, spoken_source=text.spoken_target)
+        sides[1], target_text = _tokens(raw[1], reverse, threads)
 
     words = StringTable.of([""])
     sources, targets = (number_words(blocks, words) for blocks in sides)
-    pairs, faults = sources.rows, line_faults(targets, characters[1])
-    corpus, fluent = Corpus(words, sources, targets.slice(0, pairs)), (targets.lengths > 0) & ~faults[MARKUP]
-    faults = pair_faults(corpus.source, corpus.target, [characters[0], characters[1][:, :pairs]])
+    pairs, fluent = sources.rows, targets.lengths > 0
+    corpus = Corpus(words, sources, targets.slice(0, pairs))
+    if text and text.unit == "char":
+        faults = character_faults(corpus.source, corpus.target)
+    else:
+        characters = [measure_text(blocks, tokenized) for blocks in raw]
+        fluent &= ~line_faults(targets, characters[1])[MARKUP]
+        faults = pair_faults(corpus.source, corpus.target, [characters[0], characters[1][:, :pairs]])
     kept = np.flatnonzero(~np.any(list(faults.values()), axis=0))
     dropped = {fault: int(marked.sum()) for fault, marked in faults.items()}
     reasons = "".join(f"; {count:,} {fault}" for fault, count in dropped.items() if count)
     if not len(kept):
         raise InputError(f"none of the corpus's {pairs:,} pairs can be used{reasons}. Give a sentence a line")
     log.info(f"Kept {len(kept):,} of {pairs:,} pairs{reasons.replace('; ', '; left out ', 1)}.")
-    return Prepared(
-        corpus, kept, dropped, fluent[:pairs], targets.take(pairs + np.flatnonzero(fluent[pairs:])), text
-    )
+    return Prepared(corpus, kept, dropped, fluent, targets.slice(pairs, targets.rows), text, target_text)
 
 
 def prepare_files(
@@ -122,8 +128,11 @@ def prepare_files(
     return prepared.dropped
 
 
-def _tokens(blocks: list[bytes], lang: str, spoken: Spoken | None, threads: int) -> tuple[list[bytes], bytes]:
-    """One language's text as a model sees it, and its truecase model."""
+def _tokens(blocks: list[bytes], text: TextSettings, threads: int) -> tuple[list[bytes], TextSettings]:
+    """The source language's text as a model sees it, and the settings with what was learnt from it."""
+    lang, spoken = text.source_lang, text.spoken_source
+    if text.unit == "char":
+        return list(map(split_characters, blocks)), text
     if spoken:
         from ..text.spoken.forms import recognizer_tokens, verbatim
 
@@ -131,13 +140,14 @@ def _tokens(blocks: list[bytes], lang: str, spoken: Spoken | None, threads: int)
     tokens = ordered_map(Tokenizer(lang, normalize=True), blocks, threads)
     if spoken == "recognizer":
         cases = train_truecaser(tokens)  # Only punctuation shows which capitals start sentences.
-        return list(ordered_map(recognizer_tokens(lang, cases), blocks, threads)), cases
+        blocks = list(ordered_map(recognizer_tokens(lang, cases), blocks, threads))
+        return blocks, replace(text, truecase=cases)
     blocks = list(tokens)
     cases = train_truecaser(blocks)
     blocks = list(ordered_map(truecaser(cases), blocks, threads))
     count = _counter(blocks)
     split = hyphen_splitter(lambda token: count(token) > RARE, lambda part: count(part) > 0)
-    return list(ordered_map(split, blocks, threads)), cases
+    return list(ordered_map(split, blocks, threads)), replace(text, truecase=cases, split_hyphens=True)
 
 
 def _counter(blocks: list[bytes]) -> Callable[[str], int]:

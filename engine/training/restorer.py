@@ -3,20 +3,19 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import regex
 
-from ..errors import InputError
-from ..files import read_sentences, require_vacant
+from ..errors import InputError, check_seed
+from ..files import new_folder, read_sentences, require_vacant
 from ..formats.pharaoh import MAX_POSITION
 from ..kernels.devices import choose_device
 from ..model.features import Feature, Kind
-from ..model.folder import load_model
+from ..model.folder import write_model
+from ..model.model import Model
 from ..model.report import update_report
 from ..ragged import Ragged
 from ..strings import StringTable
@@ -28,10 +27,13 @@ from ..threads import ordered_map, thread_count
 from ..tuning.devset import DevSet, read_dev
 from .clean import EMPTY, MARKUP, TOO_LONG, line_faults, measure_text
 from .corpus import Corpus, number_words
-from .first_stages import Facts, FirstStages, Shape, check_training, store_prepared, stored_dev
+from .first_stages import FirstStages, Shape
 from .holdout import held_out_set, hold_out
+from .lm.train import path_list, pruning_thresholds
+from .lm_stages import LmStages
 from .prepare import Prepared
-from .stages import Progress, Share, fingerprint, no_progress, open_stages
+from .prepared import SIDES, PreparedCorpora, Span, store_prepared
+from .stages import Facts, Lazy, Progress, Share, fingerprint, no_progress, open_stages
 
 File = str | Path
 
@@ -49,6 +51,8 @@ MONOTONE = Shape(
 FEWEST_LINES, QUESTION_SHARE = 4, 0.25
 """What the first words of a line need to count as opening questions."""
 
+OWN_RESTORER = "restorer"
+_NAME = "text"
 _WRITTEN = regex.compile(r"[\p{Lu},.?!]")
 
 log = logging.getLogger(__name__)
@@ -72,32 +76,49 @@ def train_restorer(
         texts: files of ordinary text, with its case and punctuation.
         dev: such text to tune on. Without it, lines are held out.
     """
-    check_training([lm_order], seed)
+    pruning_thresholds(lm_order, ())
+    check_seed(seed)
     if not lang.strip():
         raise InputError("give the text's language with --lang, such as en")
     device, threads, destination = choose_device(device), thread_count(threads), require_vacant(model)
-    dev_set = None if dev is None else _lowered(read_dev([dev, dev]))
-    with open_stages(destination.with_name(f"{destination.name}.training"), progress) as stages:
-        blocks = list(chain.from_iterable(map(read_sentences, [texts] if isinstance(texts, File) else texts)))
-        hold_seed = None if dev_set else seed
-        inputs = version("phrasebeam"), fingerprint(blocks), lang, hold_seed
-        data = stages.run(
-            "prepare", "Preparing the text", inputs, partial(_prepare, blocks, lang, hold_seed, threads)
+    dev_lines = None if dev is None else read_dev([dev, dev]).references[0]
+    with open_stages(destination, None, progress) as stages:
+        blocks = list(chain.from_iterable(map(read_sentences, path_list(texts))))
+        first = FirstStages(stages, False, seed, device, threads)
+        restorer = restorer_stages(
+            first, Lazy(fingerprint(blocks), lambda: blocks), dev_lines, lang, lm_order
         )
-        del blocks
-        first = FirstStages(stages, data, False, device, threads)
-        system = first.extract(data, first.train_lm(lm_order), MONOTONE)
-        if dev_set := dev_set or stored_dev(data):
-            first.tune(system, load_model(system), dev_set, "bleu", seed)
-        update_report(system, stages.facts)
-        stages.deliver(system, destination)
+        with new_folder(destination) as folder:
+            write_model(restorer, folder)
+            update_report(folder, stages.facts)
     log.info(f"The restorer is in {model}.")
     return stages.facts
 
 
-def _prepare(
-    blocks: list[bytes], lang: str, hold_seed: int | None, threads: int, folder: Path, share: Share
-) -> Facts:
+def restorer_stages(
+    first: FirstStages, text: Lazy[list[bytes]], dev: list[str] | None, lang: str, lm_order: int
+) -> Model:
+    """Without `dev`, lines are held out."""
+    hold_seed = None if dev else first.seed
+
+    def work(folder: Path, share: Share) -> Facts:
+        return _prepare(text.load(), lang, hold_seed, first.threads, folder)
+
+    inputs = text.key, lang, hold_seed
+    data = PreparedCorpora(first.stages.run("prepare", "Preparing the restorer's text", inputs, work))
+    rows = data.pairs(_NAME)
+    source, target = (data.sentences(_NAME, side).take(rows) for side in SIDES)
+    corpus = Lazy(data.key, lambda: Corpus(source.words, source.lines, target.lines))
+    table = first.extract(
+        corpus, Lazy(data.key, lambda: data.links(_NAME).take(rows)), MONOTONE, np.ones_like(rows)
+    )
+    lm = LmStages(first.stages).estimate({_NAME: Lazy(data.key, target.blocks)}, lm_order)
+    system = first.assemble(table, lm, MONOTONE, data.text("source"))
+    dev_set = DevSet(dev, [dev]) if dev else data.held_out
+    return (first.tune(system, _lowered(dev_set)) if dev_set else system).load()
+
+
+def _prepare(blocks: list[bytes], lang: str, hold_seed: int | None, threads: int, folder: Path) -> Facts:
     marked = list(ordered_map(marked_words(), blocks, threads))
     words = StringTable.of(["", *MARKS])
     target = number_words(ordered_map(truecaser(train_truecaser(marked)), marked, threads), words)
@@ -117,9 +138,10 @@ def _prepare(
     prepared = Prepared(
         Corpus(words, source, target), np.flatnonzero(fit), dropped, fit, Ragged.from_lists([]), text
     )
-    held = hold_out(prepared, hold_seed)
-    dev = _lowered(held_out_set(blocks, blocks, held)) if len(held) else None
-    return store_prepared(prepared, held, dev, _links(source, target), folder)
+    span = Span(0, len(fit))
+    held = np.zeros(0, np.int64) if hold_seed is None else hold_out(prepared, span, hold_seed)
+    dev = held_out_set(blocks, blocks, held) if len(held) else None
+    return store_prepared(prepared, {_NAME: span}, held, dev, {_NAME: _links(source, target)}, folder)
 
 
 def _telling_ends(blocks: list[bytes], asks: np.ndarray, threads: int) -> set[str]:

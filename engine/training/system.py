@@ -1,86 +1,63 @@
 """Training a whole system."""
 
+import json
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from importlib.metadata import version
-from itertools import chain
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
-from ..files import read_sentences, require_vacant
-from ..formats.pharaoh import check_alignments, read_alignments
+from ..files import block_of, new_folder, require_vacant
 from ..kernels.devices import choose_device
-from ..model.features import USUAL_WEIGHTS, Feature, Kind
-from ..model.folder import (
-    load_model,
-    save_second_pass,
-)
-from ..model.moses_text import stated_text
+from ..model.folder import save_model, save_second_pass, write_model
 from ..model.report import update_report
-from ..ragged import Ragged
-from ..text.settings import Spoken, SpokenSide, TextSettings
+from ..text.settings import Spoken, SpokenSide, Unit
 from ..threads import thread_count
-from ..tuning.devset import read_dev
-from ..tuning.objective import metric_named
-from .corpus import read_parallel
+from ..tuning.devset import DevSet, read_dev
+from ..tuning.objective import objective_for
+from .corpus_stages import CorpusStages
 from .cslm.settings import CslmSettings
-from .first_stages import Facts, FirstStages, Shape, check_training, store_prepared, stored_dev, stored_lm
-from .holdout import held_out_set, hold_out
-from .prepare import prepare, spoken_settings
-from .second_pass import with_lm
-from .second_stages import SecondStages
-from .stages import Progress, Share, fingerprint, no_progress, open_stages
+from .first_stages import FirstStages
+from .kept_stages import KEPT_STAGES
+from .lm.train import path_list
+from .own_restorer import as_heard, restorer_of
+from .recipe import Recipe
+from .recipe_layers import load_recipe
+from .restorer import OWN_RESTORER
+from .stages import Facts, Progress, no_progress, open_stages
+from .system_stages import SystemStages
+from .texts import prepare_corpora, read_corpus
 
 File = str | Path
-
-_FEATURES = [
-    Feature("TranslationModel0", Kind.PHRASE_TABLE, 4),
-    Feature("LexicalReordering0", Kind.REORDERING, 6),
-    Feature("LM0", Kind.LM, 1),
-    Feature("Distortion0", Kind.DISTORTION, 1),
-    Feature("WordPenalty0", Kind.WORD_PENALTY, 1),
-    Feature("PhrasePenalty0", Kind.PHRASE_PENALTY, 1),
-]
-STANDARD = Shape({feature: USUAL_WEIGHTS[feature.kind] for feature in _FEATURES})
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Texts:
-    """The input files as blocks."""
-
-    source: list[bytes]
-    target: list[bytes]
-    monolingual: list[bytes]
-    alignments: Ragged | None
-    alignments_file: File | None
-
-    def fingerprints(self) -> list[str]:
-        links = [array.tobytes() for array in self.alignments or ()]
-        return [fingerprint(blocks) for blocks in (self.source, self.target, self.monolingual, links)]
-
-
 def train(
     model: File,
-    corpus: tuple[File, File],
+    corpus: tuple[File, File] | None = None,
     dev: Sequence[File] | None = None,
     *,
+    recipe: File | None = None,
+    data: File | None = None,
+    variants: Sequence[str] | str = (),
+    settings: Mapping[str, Any] | None = None,
+    stages: File | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
-    monolingual: Sequence[File] = (),
+    monolingual: Sequence[File] | File = (),
+    unit: Unit | None = None,
     tokenized: bool = False,
     alignments: File | None = None,
     spoken: Spoken | None = None,
-    spoken_side: SpokenSide = "source",
+    spoken_side: SpokenSide | None = None,
     digits: bool = False,
-    lm_order: int = 4,
+    lm_order: int | None = None,
     rescore_order: int | None = None,
     cslm: bool | CslmSettings = False,
-    metric: str = "bleu",
-    seed: int = 0,
+    metric: str | None = None,
+    seed: int | None = None,
     device: str = "auto",
     threads: int | None = None,
     progress: Progress = no_progress,
@@ -92,7 +69,13 @@ def train(
     Args:
         corpus: the source and the target file, line by line.
         dev: the source to tune on, then one or more references. Without it, pairs are held out.
+        recipe: a recipe's file, or the name of a shipped one. All other arguments override it.
+        data: the folder that the recipe's file names start from.
+        variants: those of the recipe's to apply, in order.
+        settings: values for a recipe's keys, such as `{"lm.order": 5}`. They need no recipe.
+        stages: a folder that keeps the stages for later runs. A recipe has one beside the model by default.
         monolingual: more target text for the LM.
+        unit: word, or char for a character-level system.
         tokenized: all the files hold tokens already. Then the languages may be left out.
         alignments: the user's own links between those tokens, in Pharaoh format.
         spoken: train on this spoken form of the source, or of both sides if `spoken_side` says so.
@@ -100,77 +83,71 @@ def train(
         rescore_order: give the second pass an LM of this order, in the place of the search's.
         cslm: give the second pass a CSLM, with the default settings or with these.
     """
-    text = stated_text(source_lang, target_lang, None, normalize=True)
-    _check_settings(text, tokenized, alignments)
-    check_training([lm_order, rescore_order], seed)
-    text = spoken_settings(text, spoken, spoken_side, digits, tokenized)
-    metric_named(metric)
+    source, target = _corpus_paths(corpus)
+    options = {
+        "corpora.main.source": source,
+        "corpora.main.target": target,
+        "corpora.main.alignments": alignments and Path(alignments),
+        "corpora.monolingual.target": list(map(Path, path_list(monolingual))) or None,
+        "dev": dev and list(map(Path, path_list(dev))),
+        "source_lang": source_lang,
+        "target_lang": target_lang,
+        "text.unit": unit,
+        "text.tokenized": bool(tokenized) or None,
+        "text.spoken": spoken,
+        "text.spoken_side": spoken_side,
+        "text.digits": bool(digits) or None,
+        "lm.order": lm_order,
+        "second_pass.order": rescore_order,
+        "second_pass.cslm": cslm or None,
+        "tuning.metric": metric,
+        "seed": seed,
+    }
+    given = {key: value for key, value in options.items() if value is not None}
+    chosen = [variants] if isinstance(variants, str) else variants
+    checked, text = load_recipe(recipe, data=data, variants=chosen, settings=settings, options=given)
     device, threads, destination = choose_device(device), thread_count(threads), require_vacant(model)
-    dev_set = None if dev is None else read_dev(dev)
-    with open_stages(destination.with_name(f"{destination.name}.training"), progress) as stages:
-        more = [monolingual] if isinstance(monolingual, File) else monolingual
-        links = None if alignments is None else read_alignments(alignments)
-        texts = _Texts(
-            *read_parallel(*corpus), list(chain.from_iterable(map(read_sentences, more))), links, alignments
-        )
-        hold_seed = None if dev_set else seed
-        inputs = version("phrasebeam"), texts.fingerprints(), text, tokenized, hold_seed
-        data = stages.run(
-            "prepare",
-            "Preparing the text",
-            inputs,
-            partial(_prepare, texts, text, tokenized, hold_seed, threads),
-        )
-        del texts
-        if not (dev_set := dev_set or stored_dev(data)) and (cslm or rescore_order):
-            raise InputError(
-                "a second pass needs a dev set, and the corpus is too small to spare one; give --dev"
-            )
-        first = FirstStages(stages, data, tokenized, device, threads)
-        aligned = data if links else first.align()
-        lm = first.train_lm(lm_order)
-        system = first.extract(aligned, lm, STANDARD)
-        trained = replace(load_model(system), second_pass=None)
-        if dev_set:
-            tuned, trained = first.tune(system, trained, dev_set, metric, seed)
-            second = SecondStages(stages, dev_set, tokenized, seed, device, threads)
-            if rescore_order:
-                lm = first.train_lm(rescore_order, "second_lm", "Training the second pass's LM")
-                trained = with_lm(trained, stored_lm(lm), replacing=True)
-            if cslm:
-                cslm = CslmSettings() if cslm is True else cslm
-                trained = second.add_cslm(trained, lm.name, first.lm_text, cslm)
-            if trained.second_pass:
-                trained = second.tune(trained, (tuned.name, lm.name, cslm), metric)
-        save_second_pass(system, trained)
-        update_report(system, stages.facts)
-        stages.deliver(system, destination)
+    dev_set, test_set = (read_dev(files) if files else None for files in (checked.dev, checked.test))
+    kept = Path(stages) if stages else destination.with_name(KEPT_STAGES) if recipe else None
+    with open_stages(destination, kept, progress) as store:
+        texts = {name: read_corpus(corpus, text) for name, corpus in checked.corpora.items()}
+        first = FirstStages(store, checked.text.tokenized, checked.seed, device, threads)
+        restorer = checked.restorer and restorer_of(checked, checked.restorer, texts, dev_set, first)
+        prepared = prepare_corpora(store, checked, texts, text, threads)
+        if not checked.text.pretagged:
+            texts.clear()
+        corpora = CorpusStages(store, checked, prepared, text, texts, threads)
+        trained, facts = SystemStages(checked, corpora, first, dev_set or prepared.held_out).best_system()
+        if recipe or settings:
+            facts["recipe"] = json.loads(json.dumps(asdict(checked), default=str))
+        with new_folder(destination) as folder:
+            write_model(replace(trained, second_pass=None), folder)
+            save_second_pass(folder, trained)
+            if restorer:
+                save_model(restorer[0], folder / OWN_RESTORER)
+                update_report(folder / OWN_RESTORER, restorer[1])
+            if test_set:
+                facts["test"] = _test(first, folder, test_set, checked)
+            update_report(folder, facts)
     log.info(f"The model is in {model}.")
-    return stages.facts
+    return facts
 
 
-def _check_settings(text: TextSettings | None, tokenized: bool, alignments: File | None) -> None:
-    if not (text or tokenized):
-        raise InputError("give --source-lang and --target-lang, or --tokenized if the text is tokens already")
-    if alignments and not tokenized:
-        message = "links count tokens, so give the tokenised corpus that they were made for, with --tokenized"
-        raise InputError(message, alignments)
+def _corpus_paths(corpus: Sequence[File] | None) -> Sequence[Path | None]:
+    if corpus is not None and len(path_list(corpus)) != 2:
+        raise InputError("a corpus is a source file and a target file; give both")
+    return (None, None) if corpus is None else list(map(Path, corpus))
 
 
-def _prepare(
-    texts: _Texts,
-    text: TextSettings | None,
-    tokenized: bool,
-    hold_seed: int | None,
-    threads: int,
-    folder: Path,
-    share: Share,
-) -> Facts:
-    prepared = prepare(
-        texts.source, texts.target, text, monolingual=texts.monolingual, tokenized=tokenized, threads=threads
+def _test(first: FirstStages, model: Path, test: DevSet, recipe: Recipe) -> Facts:
+    """A system with a restorer is tested on what it is for: text as a recogniser writes it."""
+    log.info("Translating the test set...")
+    translator, sources = first.translator(model), test.sources
+    if recipe.restorer:
+        sources = as_heard(sources, str(recipe.source_lang))
+    output = block_of(translator.translate(sources))
+    metrics = dict.fromkeys(
+        [recipe.tuning.metric, *(["accuracy"] if recipe.text.unit == "char" else ["bleu", "chrf"])]
     )
-    if texts.alignments:
-        check_alignments(texts.alignments, *prepared.corpus[1:], texts.alignments_file)
-    held = hold_out(prepared, hold_seed)
-    dev = held_out_set(texts.source, texts.target, held) if len(held) else None
-    return store_prepared(prepared, held, dev, texts.alignments, folder)
+    objectives = (objective_for(translator.text, test.references, metric) for metric in metrics)
+    return {one.name: one.score(one.statistics(output, threads=first.threads)) for one in objectives}

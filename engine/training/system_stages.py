@@ -1,0 +1,158 @@
+"""A recipe's systems, stage by stage."""
+
+import logging
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import InputError
+from ..model.features import USUAL_WEIGHTS, Feature, Kind
+from ..model.model import Model
+from ..model.ngram import NgramLM
+from ..tuning.devset import DevSet
+from ..tuning.objective import metric_named
+from .corpus_stages import CorpusStages, Rows
+from .first_stages import FirstStages, Shape
+from .lm_stages import LmStages, Text, choose_vocabulary, joined
+from .recipe import FeatureRecipe, Names, Recipe
+from .second_pass import with_lm
+from .second_stages import SecondStages
+from .stages import Facts, Lazy
+
+_FEATURES = [
+    Feature("TranslationModel0", Kind.PHRASE_TABLE, 4),
+    Feature("LexicalReordering0", Kind.REORDERING, 6),
+    Feature("LM0", Kind.LM, 1),
+    Feature("Distortion0", Kind.DISTORTION, 1),
+    Feature("WordPenalty0", Kind.WORD_PENALTY, 1),
+    Feature("PhrasePenalty0", Kind.PHRASE_PENALTY, 1),
+]
+
+log = logging.getLogger(__name__)
+
+
+def shape_of(features: FeatureRecipe) -> Shape:
+    """A monotone system has no distortion to weigh."""
+    wanted = {Kind.REORDERING: features.reordering, Kind.DISTORTION: features.distortion_limit > 0}
+    weights = {
+        feature: USUAL_WEIGHTS[feature.kind] for feature in _FEATURES if wanted.get(feature.kind, True)
+    }
+    return Shape(weights, features.distortion_limit, features.phrase_length)
+
+
+@dataclass(frozen=True)
+class SystemStages:
+    recipe: Recipe
+    corpora: CorpusStages
+    first: FirstStages
+    dev: DevSet | None
+
+    def best_system(self) -> tuple[Model, Facts]:
+        """Of the combinations, the one that scores best on the dev set gets the second pass."""
+        recipe, systems = self.recipe, self.recipe.systems
+        if recipe.second_pass.wanted or len(systems) > 1:
+            self._dev_for("a second pass" if recipe.second_pass.wanted else "choosing among combinations")
+        # What all combinations share comes first, so that each one's facts hold it.
+        _ = self._pairs, self._lm_texts, self._vocabulary
+        firsts = [replace(self.first, stages=self.first.stages.branch()) for _ in systems]
+        trained = list(map(self._first_pass, firsts, systems))
+        best, choice = 0, {}
+        if recipe.combinations and self.dev:
+            scores = [first.stages.facts["tune"]["score"] for first in firsts]
+            best = int(np.argmax(metric_named(recipe.tuning.metric).sign * np.array(scores)))
+            tried = [{"corpora": names, "score": score} for names, score in zip(systems, scores, strict=True)]
+            choice = {"combinations": {"metric": recipe.tuning.metric, "tried": tried, "kept": systems[best]}}
+        model = self._second_pass(firsts[best], trained[best], systems[best])
+        return model, self.first.stages.facts | firsts[best].stages.facts | choice
+
+    @cached_property
+    def _pairs(self) -> Rows:
+        names = [name for name, corpus in self.recipe.corpora.items() if corpus.gives_phrases]
+        return {name: _some(self.corpora.pairs(name), name, "pair") for name in names}
+
+    @cached_property
+    def _fluent(self) -> Rows:
+        rows = {name: self.corpora.fluent(name) for name, corpus in self.recipe.corpora.items() if corpus.lm}
+        return {name: _some(own, name, "line") for name, own in rows.items()} if self.recipe.lm.mix else rows
+
+    @cached_property
+    def _lm_texts(self) -> dict[str, Text]:
+        return {name: self.corpora.lines(name, "target", rows) for name, rows in self._fluent.items()}
+
+    @cached_property
+    def _vocabulary(self) -> Lazy[list[str]] | None:
+        """One for all combinations, which can thus share their corpora's LMs."""
+        if not (size := self.recipe.lm.vocabulary):
+            return None
+        dev = self.corpora.references(self._dev_for("choosing a vocabulary"))
+        return choose_vocabulary(self.first.stages, self._lm_texts, dev, size)
+
+    def _first_pass(self, first: FirstStages, names: list[str]) -> Lazy[Model]:
+        recipe, corpora, shape = self.recipe, self.corpora, shape_of(self.recipe.features)
+        if recipe.combinations:
+            log.info(f"== {' + '.join(names)} ==")
+        rows = {name: self._pairs[name] for name in names if name in self._pairs}
+        own_links = recipe.corpora[next(iter(rows))].alignments
+        links = corpora.links(rows) if own_links else first.align(corpora.words(rows))
+        lm = self._lm(LmStages(first.stages, self._vocabulary), names, recipe.lm.order)
+        weights = np.repeat([recipe.corpora[name].weight for name in rows], list(map(len, rows.values())))
+        table = first.extract(corpora.tokens(rows), links, shape, weights)
+        system = first.assemble(table, lm, shape, corpora.settings())
+        return (
+            first.tune(system, self.dev, recipe.tuning.metric, recipe.tuning.optimizer)
+            if self.dev
+            else system
+        )
+
+    def _lm(self, stages: LmStages, names: list[str], order: int) -> Lazy[NgramLM]:
+        texts = {name: text for name, text in self._lm_texts.items() if name in names}
+        if self.recipe.lm.mix and len(texts) > 1:
+            return stages.mix(texts, order, self.corpora.references(self._dev_for("mixing LMs")))
+        return stages.estimate(texts, order)
+
+    def _second_pass(self, first: FirstStages, system: Lazy[Model], names: list[str]) -> Model:
+        wanted, model, inputs = self.recipe.second_pass, system.load(), [system.key]
+        if not (wanted.wanted and self.dev):
+            return model
+        second = SecondStages(
+            first.stages, self.dev, first.tokenized, first.seed, first.device, first.threads
+        )
+        if wanted.order:
+            stages = LmStages(first.stages, self._vocabulary, "second_lm", "the second pass's LM")
+            lm = self._lm(stages, names, wanted.order)
+            model, inputs = with_lm(model, lm.load(), replacing=True), [*inputs, lm.key]
+        if wanted.cslm:
+            text = self._second_text(wanted.corpora, names, tagged=False)
+            inputs = [*inputs, text.key, wanted.cslm]
+            model = second.add_cslm(model, inputs, text.load, wanted.cslm)
+        for over, view in wanted.views.items():
+            text = self._second_text(view.corpora or wanted.corpora, names, self.recipe.text.pretagged)
+            model = second.add_lm(model, text.key, text.load, view.order, over)
+            if view.cslm:
+                model = second.add_cslm(model, (text.key, view.order), text.load, view.cslm, over)
+            inputs = [*inputs, text.key, over, view]
+        if wanted.nbest and model.second_pass:
+            model = replace(model, second_pass=replace(model.second_pass, nbest=wanted.nbest))
+        return second.tune(model, (inputs, wanted.nbest), self.recipe.tuning.metric, wanted.optimizer)
+
+    def _second_text(self, listed: Names, system: list[str], tagged: bool) -> Text:
+        """Of the listed corpora, or else of those that the system's LM has."""
+        names = listed or [name for name in system if name in self._fluent]
+        rows = {
+            name: self._fluent[name] if name in self._fluent else self.corpora.fluent(name) for name in names
+        }
+        return joined(self.corpora.lines(name, "target", own, tagged) for name, own in rows.items())
+
+    def _dev_for(self, purpose: str) -> DevSet:
+        if not self.dev:
+            raise InputError(
+                f"{purpose} needs a dev set, and the corpus is too small to spare one; give --dev"
+            )
+        return self.dev
+
+
+def _some(rows: np.ndarray, name: str, what: str) -> np.ndarray:
+    if not len(rows):
+        raise InputError(f"no {what} of the corpus {name} is left; keep more of it, or leave it out")
+    return rows
