@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,6 +15,7 @@ from typing import Any, BinaryIO
 from xopen import xopen
 
 from .errors import InputError
+from .temporary import temporary_beside
 
 # Names such as /dev/stdout may lead to a regular file, but one that the shell has opened and keeps.
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
@@ -62,17 +64,13 @@ def require_vacant(path: str | Path) -> Path:
 def new_folder(path: str | Path) -> Iterator[Path]:
     """Yield a temporary folder, which becomes `path` if all goes well."""
     target = require_vacant(path)
-    with _temporary_beside(target, path) as temporary:
-        temporary.mkdir()
+    with temporary_beside(target, path, Path.mkdir) as temporary:
+        yield temporary
         try:
-            yield temporary
-        except BaseException:
-            shutil.rmtree(temporary, ignore_errors=True)
-            raise
-    try:
-        os.replace(temporary, target)
-    except OSError as error:
-        raise InputError(f"{error.strerror}; the finished folder is kept as {temporary}", path) from None
+            os.replace(temporary, target)
+        except OSError as error:
+            kept = temporary.rename(temporary.with_suffix(f".{os.urandom(4).hex()}.kept"))
+            raise InputError(f"{error.strerror}; the finished folder is kept as {kept}", path) from None
 
 
 @contextmanager
@@ -81,28 +79,13 @@ def _replacing(path: str | Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    with _temporary_beside(target, path) as temporary:
-        try:
-            with open(temporary, "xb") as file:
-                if target.exists():
-                    shutil.copymode(target, temporary)
-                yield temporary
-                os.fsync(file.fileno())
-            os.replace(temporary, target)
-        finally:
-            temporary.unlink(missing_ok=True)
-
-
-@contextmanager
-def _temporary_beside(target: Path, shown: str | Path) -> Iterator[Path]:
-    """Yield an unused name. Errors about it are reported under the name that the user gave."""
-    temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
-    try:
-        yield temporary
-    except OSError as error:
-        if error.filename is not None and str(error.filename).startswith(str(temporary)):
-            raise OSError(error.errno, error.strerror, str(shown)) from None
-        raise
+    with temporary_beside(target, path, partial(Path.touch, exist_ok=False)) as temporary:
+        with open(temporary, "ab") as file:
+            if target.exists():
+                shutil.copymode(target, temporary)
+            yield temporary
+            os.fsync(file.fileno())
+        os.replace(temporary, target)
 
 
 @contextmanager

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import os
+import shutil
 import resource
 import stat
 import subprocess
@@ -189,7 +190,19 @@ def test_new_folder_appears_whole_or_not_at_all(tmp_path):
 
 
 def test_finished_folder_is_kept_when_its_name_was_taken(tmp_path):
-    with pytest.raises(InputError, match="is kept as"), new_folder(tmp_path / "model") as folder:
+    with pytest.raises(InputError, match="is kept as") as caught, new_folder(tmp_path / "model") as folder:
         (folder / "part").touch()
         (tmp_path / "model" / "other").mkdir(parents=True)
-    assert (folder / "part").exists()
+    shutil.rmtree(tmp_path / "model")
+    with new_folder(tmp_path / "model"):
+        pass
+    assert os.listdir(caught.value.message.partition("kept as ")[2]) == ["part"]
+
+
+def test_a_living_writer_of_the_same_file_is_left_alone(tmp_path):
+    with open_output(tmp_path / "out") as slow:
+        slow.write(b"slow\n")
+        with open_output(tmp_path / "out") as quick:
+            quick.write(b"quick\n")
+        assert (tmp_path / "out").read_bytes() == b"quick\n"
+    assert (tmp_path / "out").read_bytes() == b"slow\n" and os.listdir(tmp_path) == ["out"]

@@ -9,6 +9,7 @@ import sys
 import typer
 
 from ..errors import InputError
+from ..temporary import NO_ROOM
 from . import corpus, cslm, lm, text
 from .add_lm import add_lm
 from .add_table import add_table
@@ -82,4 +83,5 @@ def main() -> None:
         sys.exit("error: out of memory; use fewer --threads, or less data")
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        sys.exit(f"error: {place}{error.strerror or error}")
+        remedy = "; make room there, and run the command again" if error.errno in NO_ROOM else ""
+        sys.exit(f"error: {place}{error.strerror or error}{remedy}")
