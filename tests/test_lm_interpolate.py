@@ -202,7 +202,7 @@ def test_the_commands_select_a_vocabulary_and_mix_on_it(cli, tmp_path):
         ({"weights": [2, -1]}, "0 or more"),
         ({"weights": [1, math.nan]}, "0 or more"),
         ({"dev": "blank"}, "blank: there is no text"),
-        ({"dev": "greek"}, "greek: the dev text has no word"),
+        ({"dev": "greek"}, "the dev text has no word"),
         ({"dev": "old"}, "one of the inputs"),
         ({"lms": "pets", "texts": []}, "not an ARPA file"),
         ({"lms": "pets", "texts": [], "order": 3}, "only on --text"),

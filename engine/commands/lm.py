@@ -47,7 +47,9 @@ def train(
 
 @app.command()
 def interpolate(
-    lms: Annotated[list[str] | None, Argument(metavar="LM...", help="ARPA files.")] = None,
+    lms: Annotated[
+        list[str] | None, Argument(metavar="LM...", help="ARPA files. For a text, use --text.")
+    ] = None,
     texts: Annotated[
         list[str] | None,
         Option("--text", metavar="FILE", help="Tokenised text to train an LM on; repeatable."),

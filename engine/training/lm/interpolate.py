@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import InputError, errors_in
+from ...errors import InputError
 from ...formats.arpa import read_arpa, write_arpa
 from ...model.ngram import UNKNOWN, NgramLM
 from ...model.ngram_build import NgramTree, build_lm
@@ -134,8 +134,7 @@ def interpolate_files(
         words = vocabulary or _with_words_of(blocks, all_words(parts))
         parts += train_parts(blocks, order=order, prune=prune, vocabulary=words)
     del blocks
-    with errors_in(dev):
-        mixture = interpolate(parts, dev_blocks, weights=weights, keep_unknown=keep_unknown)
+    mixture = interpolate(parts, dev_blocks, weights=weights, keep_unknown=keep_unknown)
     del parts
     write_arpa(mixture.tree.spelt_out(), output)
     return mixture
@@ -155,7 +154,9 @@ def _check_weights(parts: int, weights: Sequence[float] | None, has_dev: bool) -
         if parts > 1 and not has_dev:
             raise InputError("give --dev, a tokenised text to fit the weights on, or else --weights")
     elif len(weights) != parts:
-        raise InputError(f"there are {len(weights)} weight(s) for {parts} LM(s); give one for each")
+        raise InputError(
+            f"there are {len(weights)} weight(s) for {parts} LM(s); give one each, as in 0.7,0.3"
+        )
     elif not (min(weights) >= 0 and 0 < sum(weights) < np.inf):
         raise InputError("the weights must be 0 or more and not all 0, as in 0.7,0.3")
 

@@ -1,4 +1,4 @@
-"""Choosing one vocabulary for several corpora (Venkataraman and Wang 2003)."""
+"""Choosing one vocabulary for several corpora."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import InputError, errors_in
+from ...errors import InputError
 from ...files import block_of, lines_of, open_output
 from ...model.ngram import MARKERS, UNKNOWN
 from ...ragged import Ragged
@@ -81,9 +81,7 @@ def select_vocabulary(
     texts = path_list(texts)
     _check_size(size)
     check_paths([*texts, dev], output)
-    dev_blocks, blocks = read_text(dev), [read_text(text) for text in texts]
-    with errors_in(dev):
-        ranking = rank_words(blocks, dev_blocks)
+    ranking = rank_words(dev=read_text(dev), texts=[read_text(text) for text in texts])
     with open_output(output) as stream:
         stream.write(block_of(ranking.top(size)))
     return ranking

@@ -1,4 +1,4 @@
-"""How much more each sentence is like its own corpus than like in-domain text (Moore and Lewis 2010)."""
+"""How much more each sentence is like its own corpus than like in-domain text (Moore-Lewis)."""
 
 import numpy as np
 
