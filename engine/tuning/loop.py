@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError, check_seed
-from ..files import block_of, lines_of
+from ..files import block_of
 from ..model.features import USUAL_WEIGHTS
 from ..model.folder import save_second_weights, save_weights
 from ..model.model import Model
@@ -21,7 +21,7 @@ from .condor import condor
 from .devset import read_dev
 from .line_search import pool_score
 from .mert import mert
-from .objective import Objective, References, metric_named, reference_sets
+from .objective import References, metric_named, objective_for
 from .pool import Pool
 
 NBEST = 100
@@ -77,7 +77,7 @@ def tune_weights(
     """Search from the first pass's weights for those whose translations score best. Nothing is stored."""
     _check_settings(optimizer, seed)
     translator = translator.without_rescoring()
-    objective = _objective(translator, references, metric)
+    objective = objective_for(translator.text, references, metric)
     pool, threads = Pool(objective), translator.threads
     iterations: list[Iteration] = []
     started, record, stale = time.perf_counter(), -np.inf, 0
@@ -123,7 +123,7 @@ def tune_second_pass(
 ) -> Tuning:
     """Like `tune_weights`, for the second pass. Its weights do not change its lists, so it decodes once."""
     _check_settings(optimizer, seed)
-    pool, started = Pool(_objective(translator, references, metric)), time.perf_counter()
+    pool, started = Pool(objective_for(translator.text, references, metric)), time.perf_counter()
     log.info("Decoding and rescoring the dev set...")
     lists = translator.candidates(sources)
     pool.add(lists, translator.threads)
@@ -198,18 +198,6 @@ def tune(
         update_report(model, {"tune_second_pass": tuning.facts()})
         save_second_weights(model, translator.model.with_second_weights(np.array(tuning.best.weights)))
     return tuning
-
-
-def _objective(translator: Translator, references: References, metric: str) -> Objective:
-    """Where the model's output has a form of its own, the references get it too."""
-    text = translator.text
-    if not text or not (text.spoken_target or text.restorer):
-        return Objective(references, metric)
-    from ..text.pipeline import like_output
-
-    convert = like_output(text)
-    sets = [lines_of(convert(block_of(lines))) for lines in reference_sets(references)]
-    return Objective(sets, metric, lowercase=text.spoken_target == "recognizer" or None)
 
 
 def _check_settings(optimizer: str, seed: int) -> None:
