@@ -11,9 +11,8 @@ class Batch(NamedTuple):
     lines_before: int
 
 
-def batches_of(blocks: Iterable[bytes], size: int) -> Iterator[Batch]:
-    """Cut each block at the first line end after every `size` bytes."""
-    lines = 0
+def batches_of(blocks: Iterable[bytes], size: int, lines: int = 0) -> Iterator[Batch]:
+    """Cut each block at the first line end after every `size` bytes. So many `lines` came before."""
     for block in blocks:
         start = 0
         while start < len(block):

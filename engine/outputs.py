@@ -29,14 +29,28 @@ def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
     """
     if path is None or str(path) == "-":
         sys.stdout.flush()
-        with _writer(os.dup(sys.stdout.fileno()), "standard output") as stream:
+        with appending(os.dup(sys.stdout.fileno()), "standard output") as stream:
             yield stream
-    elif Path(path).parent in _DESCRIPTOR_FOLDERS or (os.path.exists(path) and not os.path.isfile(path)):
-        with _writer(path, str(path)) as stream:
+    elif is_stream(path):
+        with appending(path, str(path)) as stream:
             yield stream
     else:
-        with _replacing(path) as temporary, _writer(temporary, str(path)) as stream:
+        with _replacing(path) as temporary, appending(temporary, str(path)) as stream:
             yield stream
+
+
+def is_stream(path: str | Path) -> bool:
+    """Whether this is a standard stream, a device or a pipe, rather than a file's own name."""
+    special = os.path.exists(path) and not os.path.isfile(path)
+    return special or str(path) == "-" or Path(path).parent in _DESCRIPTOR_FOLDERS
+
+
+def replaceable(path: str | Path) -> Path:
+    """The real path for a new file. A read-only one must not be there."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    return target
 
 
 def require_apart(inputs: Iterable[str | Path | None], outputs: Sequence[str | Path | None]) -> None:
@@ -76,9 +90,7 @@ def new_folder(path: str | Path) -> Iterator[Path]:
 @contextmanager
 def _replacing(path: str | Path) -> Iterator[Path]:
     """Yield an empty file, which takes the place and the mode of `path` if all goes well."""
-    target = Path(os.path.realpath(path))
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    target = replaceable(path)
     with temporary_beside(target, path, partial(Path.touch, exist_ok=False)) as temporary:
         with open(temporary, "ab") as file:
             if target.exists():
@@ -89,7 +101,8 @@ def _replacing(path: str | Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _writer(file: int | str | Path, name: str) -> Iterator[BinaryIO]:
+def appending(file: int | str | Path, name: str) -> Iterator[BinaryIO]:
+    """Add to a file, compressing as the suffix of `name` says."""
     raw = _NamedFile(file, "w" if isinstance(file, int) else "a")
     raw.name = name
     with io.BufferedWriter(raw) as buffered, xopen(buffered, "wb", threads=0) as stream:

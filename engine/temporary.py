@@ -20,17 +20,23 @@ def temporary_beside(target: Path, shown: str | Path, make: Callable[[Path], Non
     Errors about it are reported under the name that the user gave.
     """
     stem = target.with_name(f".{target.name[:40]}.{crc32(os.fsencode(target.name)):08x}")
+    with reported_as(shown, stem), ExitStack() as stack:
+        names = (Path(f"{stem}-{number}.tmp") for number in count())
+        temporary = next(name for name in names if _claim(name, make, stack))
+        own = os.stat(temporary)
+        try:
+            yield temporary
+        finally:
+            with suppress(OSError):
+                if os.path.samestat(own, os.stat(temporary)):
+                    _remove(temporary)
+
+
+@contextmanager
+def reported_as(shown: str | Path, stem: Path) -> Iterator[None]:
+    """Errors about the files whose names start with `stem` get the name that the user gave."""
     try:
-        with ExitStack() as stack:
-            names = (Path(f"{stem}-{number}.tmp") for number in count())
-            temporary = next(name for name in names if _claim(name, make, stack))
-            own = os.stat(temporary)
-            try:
-                yield temporary
-            finally:
-                with suppress(OSError):
-                    if os.path.samestat(own, os.stat(temporary)):
-                        _remove(temporary)
+        yield
     except OSError as error:
         if str(error.filename).startswith(str(stem)) or (error.filename is None and error.errno in NO_ROOM):
             raise OSError(error.errno, error.strerror, str(shown)) from None
@@ -39,21 +45,22 @@ def temporary_beside(target: Path, shown: str | Path, make: Callable[[Path], Non
 
 def _claim(path: Path, make: Callable[[Path], None], stack: ExitStack) -> bool:
     """Whoever writes holds a lock, so what nobody holds is litter. Where locks fail, nothing is cleared."""
-    with suppress(OSError), _locked(path):
+    with suppress(OSError), locked(path):
         _remove(path)
     try:
         make(path)
     except FileExistsError:
         return False
     try:
-        stack.enter_context(_locked(path))
+        stack.enter_context(locked(path))
     except OSError as error:
         return not isinstance(error, BlockingIOError | FileNotFoundError)
     return True
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
+    """Raises BlockingIOError if another holds the lock, and other errors where there are no locks."""
     if sys.platform == "win32":
         raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
     import fcntl

@@ -56,10 +56,15 @@ def read_lattices(
     return Lattices.concatenate(parts)
 
 
-def lattice_batches(blocks: Iterable[bytes], format: Format, size: int) -> Iterator[LatticeBatch]:
-    """Batches of whole lattices, of about `size` bytes. None waits for a block that it does not need."""
+def lattice_batches(
+    blocks: Iterable[bytes], format: Format, size: int, lines: int = 0, lattices: int = 0
+) -> Iterator[LatticeBatch]:
+    """Batches of whole lattices, of about `size` bytes. None waits for a block that it does not need.
+
+    So many `lines` and `lattices` came before.
+    """
     find_ends = _end_finder(format)
-    pending, lines, lattices = bytearray(), 0, 0
+    pending = bytearray()
 
     def cut(offsets: list[int]) -> LatticeBatch:
         nonlocal lines, lattices
