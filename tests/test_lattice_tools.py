@@ -16,7 +16,6 @@ from phrasebeam import InputError
 from phrasebeam.formats.lattice_files import batch_of, read_lattices
 from phrasebeam.formats.lattice_writing import format_plf, format_sentences
 from phrasebeam.formats.slf_scores import Scales
-from phrasebeam.lattice import empty_arcs
 from phrasebeam.lattice.cleaning import Cleaning
 from phrasebeam.lattice.confusion import confusion_networks
 from phrasebeam.lattice.convert import convert_lattices
@@ -180,10 +179,15 @@ def test_refusals_leave_the_output_alone(tmp_path, monkeypatch, names, options, 
     assert Path("out.plf").read_text() == "old"
 
 
-def test_too_many_optional_words_are_refused(monkeypatch):
-    monkeypatch.setattr(empty_arcs, "MAX_ARCS", 1000)
-    with pytest.raises(InputError, match="prune harder"):
-        without_empty_arcs(graphs_of([((("a", 0.1, 1), ("*EPS*", 0.9, 1)),) * 100]))
+def test_nearly_empty_columns_keep_their_words_and_leave_their_neighbours_alone():
+    short = ((("a", 0.5, 1), ("*EPS*", 0.5, 1)), (("b", 1, 1),))
+    sparse = tuple(((f"w{column}", 0.01, 1), ("*EPS*", 0.99, 1)) for column in range(3000))
+    cleaned = Cleaning()(graphs_of([short, sparse, short]))
+    first, _, last = nested_of(cleaned.lattices())
+    assert [first] == [last] == nested_of(Cleaning()(graphs_of([short])).lattices())
+    counts = np.bincount(cleaned.words, np.exp(log_posteriors(cleaned)))
+    words = [cleaned.vocabulary.number_of(f"w{column}") for column in range(3000)]
+    assert counts[words] == approx(0.01, rel=1e-4)
 
 
 def test_very_many_paths():
