@@ -19,9 +19,10 @@ _EXPECTED = {
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_block(path).decode()
     try:
-        return tomllib.loads(read_block(path).decode())
-    except tomllib.TOMLDecodeError as error:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:  # A number of thousands of digits is a plain ValueError.
         raise InputError(f"not valid TOML: {error}; mend it, or copy the file again", path) from None
 
 
