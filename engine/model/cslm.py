@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..formats.tensors import TensorFile
+from .checks import check_file
 from .ngram import NgramLM
 
 _SAMPLED_STATES = 4096
@@ -78,6 +79,7 @@ def cslm_tensors(cslm: Cslm) -> dict[str, np.ndarray]:
 
 
 def read_cslm(file: TensorFile, lm: NgramLM) -> Cslm:
+    check_file(file)
     if not np.array_equal(file.get("lm", np.int64, None), lm_signature(lm)):
         raise InputError(
             "this CSLM was trained for another back-off LM; train it again with `phrasebeam cslm train`",
@@ -97,7 +99,7 @@ def _read_network(file: TensorFile, name: str, rows: np.ndarray) -> Network:
         file.require(tensor.size > 0, f"{name}.{field}")
         return tensor
 
-    projection, hidden = get("projection", rows.max() + 1, None), get("hidden", None, None)
+    projection, hidden = get("projection", int(rows.max()) + 1, None), get("hidden", None, None)
     size, units = projection.shape[1], hidden.shape[1]
     file.require(len(hidden) % size == 0, f"{name}.hidden")
     vectors = get("word_vectors", None, size)

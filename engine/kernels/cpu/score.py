@@ -36,7 +36,7 @@ def _walk(lm: Automaton, weight: np.float32, steps: np.ndarray, candidates: Cand
     """Read on in each phrase until the LM has forgotten all that came before it, or the phrase ends.
 
     From there on, the scores without context are right. All walks advance together, one look-up a round,
-    so that their cache misses overlap.
+    so that their cache misses overlap. Shorter contexts have lower numbers, so no walk backs off from ROOT.
     """
     walks, active = candidates.walks, candidates.chosen
     while count:
@@ -44,7 +44,7 @@ def _walk(lm: Automaton, weight: np.float32, steps: np.ndarray, candidates: Cand
         for index in range(count):
             walk = walks[active[index]]
             active[uint64(left)] = active[index]
-            left += (steps[walk["step"]]["word"] != NO_WORD) & (steps[walk["step"]]["state"] != walk["state"])
+            left += (steps[walk["step"]]["word"] != NO_WORD) & (steps[walk["step"]]["state"] < walk["state"])
         count = left
         for index in range(count):
             walk = walks[active[index]]
