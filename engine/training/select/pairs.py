@@ -59,7 +59,7 @@ def select_pairs(
     differences = domain_differences(corpus, in_domain_source, in_domain_target) if has_domain else None
     costs = lexical_costs(corpus, threads=threads)
     if max_cost is None:
-        max_cost = np.inf if keep and not has_domain else _default_cost(costs)
+        max_cost = np.inf if keep and not has_domain else default_cost(costs)
     if max_difference is None:
         max_difference = np.inf if keep else 0
 
@@ -89,7 +89,7 @@ def check_limits(
         raise InputError("--max-difference needs --in-domain-source or --in-domain-target")
 
 
-def _default_cost(costs: np.ndarray) -> float:
+def default_cost(costs: np.ndarray) -> float:
     if np.isfinite(costs).sum() >= MIN_PAIRS:
         return 0
     log.warning(f"It takes {MIN_PAIRS} pairs or more to find misaligned ones, so none is left out as such.")
