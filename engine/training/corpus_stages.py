@@ -26,7 +26,7 @@ from .prepared import SIDES, TENSORS, PreparedCorpora, Sentences, Side
 from .recipe import Recipe, SelectRecipe
 from .select.domain import cross_entropy_differences
 from .select.lexical import lexical_costs
-from .select.pairs import _default_cost
+from .select.pairs import default_cost
 from .stages import Facts, Lazy, Share, Stages, fingerprint
 from .texts import CorpusText
 
@@ -62,7 +62,7 @@ class CorpusStages:
         chosen = np.ones(len(fit), bool)
         if corpus.filter:
             costs = self._scores(f"filter:{name}", f"Filtering {name}", name, lambda: self._costs(name, fit))
-            limit = _default_cost(costs) if corpus.filter.max_cost is None else corpus.filter.max_cost
+            limit = default_cost(costs) if corpus.filter.max_cost is None else corpus.filter.max_cost
             chosen = _best(costs, corpus.filter.keep, limit)
         if corpus.select:
             parallel = self.recipe.corpora[self.recipe.in_domain(corpus.select)].source
