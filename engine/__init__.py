@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .model.add_table import add_table as add_table
     from .model.export import export_moses as export_moses
     from .model.folder import load_model as load_model
     from .model.moses import import_moses as import_moses
@@ -27,6 +28,7 @@ _HOMES = {
     "Translator": ".translator",
     "add_cslm": ".training.second_pass",
     "add_lm": ".training.second_pass",
+    "add_table": ".model.add_table",
     "export_moses": ".model.export",
     "import_moses": ".model.moses",
     "load_model": ".model.folder",

@@ -32,6 +32,10 @@ class Input(Protocol):
     def read(self, batch: Any, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
         """What to search, and how to spell its words. No sentence may be longer than `limit`."""
 
+    def finish(self, text: bytes) -> bytes:
+        """What the output needs after the detokeniser."""
+        return text
+
 
 def input_of(format: str, log_weights: bool) -> Input:
     if format == "text":
@@ -45,7 +49,7 @@ def input_of(format: str, log_weights: bool) -> Input:
     return LatticeText(format, log_weights)  # type: ignore[arg-type]
 
 
-class Text:
+class Text(Input):
     def batches(self, blocks: Iterable[bytes], size: int) -> Iterator[Batch]:
         return batches_of(blocks, 2 * size)
 
@@ -60,12 +64,15 @@ class Text:
 
     def read(self, batch: Batch, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
         words = encode(decoder.model.vocabulary, preprocess(batch.block) if preprocess else batch.block)
-        _check_lengths(words.sentences.lengths, "words", limit, lambda line: batch.lines_before + line + 1)
+        self.check_lengths(batch, words.sentences.lengths, limit)
         return words.sentences, words
+
+    def check_lengths(self, batch: Batch, lengths: np.ndarray, limit: int) -> None:
+        _check_lengths(lengths, "words", limit, lambda line: batch.lines_before + line + 1)
 
 
 @dataclass(frozen=True)
-class LatticeText:
+class LatticeText(Input):
     format: Format
     log_weights: bool
 

@@ -1,5 +1,6 @@
 """The work on one batch of input: tokenising, the search, rescoring and detokenising."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -8,15 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .batches import Batch
+from .errors import InputError
 from .formats.nbest import format_nbest
 from .inputs import Input
 from .model.model import Model
 from .model.second_pass import check_list_size
-from .model.vocabulary import Encoded, count_translations
+from .model.vocabulary import Encoded, count_translations, usual_units
 from .ragged import Ragged
 from .search.candidates import Candidates
 from .search.decoder import Decoder
 from .search.derivations import Source
+from .search.details import json_lines
+from .search.lattices import MatchedLattices
 from .search.lists import NBest
 from .search.rescoring import Rescorer
 
@@ -32,12 +36,15 @@ def pipeline_of(model: Model) -> "Pipeline | None":
         return None
     from .text.pipeline import Pipeline  # sacremoses is slow to import
 
-    return Pipeline(model.text, partial(count_translations, model))
+    return Pipeline(model.text, partial(count_translations, model), usual_units(model))
 
 
 @dataclass(frozen=True)
 class Passes:
-    """Without a `rescorer` there is one pass, and without a `pipeline` text is tokens."""
+    """Without a `rescorer` there is one pass, and without a `pipeline` text is tokens.
+
+    `traced` lists say how each entry was made.
+    """
 
     decoder: Decoder
     rescorer: Rescorer | None
@@ -45,16 +52,25 @@ class Passes:
     input: Input
     restore_before: "Passes | None" = None
     restore_after: "Passes | None" = None
+    traced: bool = False
 
     def batch_bytes(self, n: int) -> int:
         """How much text to take at a time, to give `n` translations of each sentence."""
         check_list_size(n)
         return self.decoder.backend.batch_bytes(max(n, self.rescorer.nbest if self.rescorer else 1))
 
+    def writer(self, format: str, n: int | None) -> Callable[[Any], bytes]:
+        """The function from a batch to its lines of output, with lists of `n` entries if that is given."""
+        if format == "jsonl":
+            return partial(self.json_lines, n=n or 1)
+        if format != "text":
+            raise InputError(f"there is no output format {format!r}; choose from text, jsonl")
+        return self.best if n is None else partial(self.nbest_lines, n=n)
+
     def best(self, batch: Any) -> bytes:
         source, words = self._read(batch, 1)
         # A lattice's path without words competes only in its list.
-        if self.rescorer or not isinstance(source, Ragged):
+        if self.rescorer or isinstance(source, MatchedLattices):
             return self._candidates(source, words, 1).top(1).block
         return self._finish(words.decode(self.decoder.best(source)))
 
@@ -71,6 +87,11 @@ class Passes:
         names = [(feature.name, feature.size) for feature in lists.layout]
         return format_nbest(ids, lists.sizes, lists.block, names, lists.features, lists.scores)
 
+    def json_lines(self, batch: Any, n: int) -> bytes:
+        lists = replace(self, traced=True).nbest(batch, n)
+        ids = self.input.first_number(batch) + np.repeat(np.arange(len(lists)), lists.sizes)
+        return json_lines(ids.tolist(), lists.details)
+
     def _read(self, batch: Any, n: int) -> tuple[Source, Encoded]:
         if self.restore_before:
             batch = batch._replace(block=self.restore_before.best(batch))
@@ -78,12 +99,12 @@ class Passes:
         return self.input.read(batch, self.decoder, preprocess, self.decoder.longest(n))
 
     def _finish(self, tokens: bytes) -> bytes:
-        text = self.pipeline.postprocess(tokens) if self.pipeline else tokens
+        text = self.input.finish(self.pipeline.postprocess(tokens)) if self.pipeline else tokens
         return self.restore_after.best(Batch(text, 0)) if self.restore_after else text
 
     def _lists(self, source: Source, words: Encoded, n: int, asked: int) -> NBest:
         found = self._candidates(source, words, asked)
-        if isinstance(source, Ragged) and not self.pipeline:
+        if not (self.pipeline or isinstance(source, MatchedLattices)):
             return found.top(n)
         finished = found.top(asked + 1)
         lists = finished.best(n)
@@ -108,6 +129,22 @@ class Passes:
         return self.rescorer(lists) if self.rescorer else lists
 
     def _search(self, source: Source, words: Encoded, n: int) -> Candidates:
-        translations, features, fixed, offsets = self.decoder.nbest(source, n)
-        model, entries = self.decoder.model, replace(words, sentences=translations)
-        return Candidates(entries, features, fixed, offsets, model.features, model.weights, self._finish)
+        found = self.decoder.nbest(source, n, partial(self._tokens, words) if self.traced else None)
+        return Candidates(
+            replace(words, sentences=found.words),
+            found.features,
+            found.fixed,
+            found.offsets,
+            *self.decoder.model.weighted,
+            finish=self._finish,
+            shown=found.shown and replace(words, sentences=found.shown),
+            traces=found.traces,
+        )
+
+    def _tokens(self, words: Encoded, sentences: Ragged) -> bytes:
+        """Those of raw text are given without the model's escapes."""
+        if not self.pipeline:
+            return words.decode(sentences)
+        from .text.rules import unescape
+
+        return unescape(words.decode(sentences))

@@ -1,7 +1,7 @@
 """Text in, text out."""
 
 import copy
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain, starmap
@@ -22,6 +22,7 @@ from .model.restorer import load_restorer
 from .passes import Passes, pipeline_of
 from .search.candidates import Candidates, checked_weights
 from .search.decoder import Decoder
+from .search.details import Translation
 from .search.effort import DEFAULT_BEAM
 from .search.lists import NBest
 from .search.rescoring import Rescorer
@@ -43,6 +44,10 @@ class Translator:
         input_format: text; or plf, cn or slf, and then each sentence is the text of a lattice.
         log_weights: the weights in plf or cn are natural logs, not probabilities.
         restore_before, restore_after: a restorer of case and punctuation for the input, or for the output.
+        markup: exclusive or inclusive, to read Moses's XML tags. Without it, `<` is text.
+        glossary: terms that are always translated one way: a TSV or CSV file, or a dictionary.
+        drop_unknown: leave out the words that would be copied, unless they hold a digit.
+        monotone_at_punctuation: move no phrase across a punctuation mark.
     """
 
     def __init__(
@@ -58,14 +63,28 @@ class Translator:
         log_weights: bool = False,
         restore_before: str | Path | None = None,
         restore_after: str | Path | None = None,
+        markup: str | None = None,
+        glossary: str | Path | Mapping[str, str] | None = None,
+        drop_unknown: bool = False,
+        monotone_at_punctuation: bool = False,
     ):
         model = model if isinstance(model, Model) else load_model(model)
         input = input_of(input_format, log_weights)
         if restore_before and input_format != "text":
             raise InputError("a restorer takes text, not lattices; use it after translation instead")
+        if restore_before and markup:
+            raise InputError("a restorer would change the tags; restore the text first, then mark it up")
         model = model if input_format == "text" else model.with_input_features()
         self.threads, device = thread_count(threads), choose_device(device)
         pipeline = None if tokenized else pipeline_of(model)
+        if markup is not None or glossary is not None or drop_unknown or monotone_at_punctuation:
+            from .guidance.text import GuidedText  # sacremoses is slow to import
+
+            if input_format != "text":
+                raise InputError(
+                    "markup, glossaries and the like need text; translate the lattices' best paths"
+                )
+            input = GuidedText(model, pipeline, markup, glossary, drop_unknown, monotone_at_punctuation)
         rescorer = Rescorer.of(model, device) if rescore and model.second_pass else None
         self.text = model.text if pipeline else None
         before, after = (
@@ -109,9 +128,14 @@ class Translator:
         )
         return chain.from_iterable(map(lines_of, ordered_map(self._passes.best, batches, self.threads)))
 
-    def nbest(self, sentences: Iterable[str], n: int = 100) -> NBest:
+    def details(self, sentences: Iterable[str]) -> list[Translation]:
+        """Each sentence's translation, with its score, features, phrases, alignment and unknown words."""
+        return self.nbest(sentences, 1, details=True).details
+
+    def nbest(self, sentences: Iterable[str], n: int = 100, *, details: bool = False) -> NBest:
         """The `n` best distinct translations of each sentence, or all that the model can make."""
-        return NBest.concatenate(self._map(partial(self._passes.nbest, n=n), sentences, n))
+        passes = replace(self._passes, traced=details)
+        return NBest.concatenate(self._map(partial(passes.nbest, n=n), sentences, n))
 
     def candidates(self, sentences: Iterable[str], n: int = 1) -> Candidates:
         """Lists to give further features: those that the second pass sees, but of at least `n` entries."""
@@ -124,18 +148,20 @@ class Translator:
         target: str | Path | None = None,
         *,
         nbest: int | None = None,
+        format: str = "text",
         progress: Callable[[float], None] | None = None,
     ) -> None:
         """Stream from one file to another; None is a standard stream. A NIST source set gives a NIST set.
 
-        With `nbest`, write lists of that size in Moses's format. `progress` gets the share that is read.
+        With `nbest`, write lists of that size in Moses's format. The `format` jsonl gives each
+        translation's `details` instead. `progress` gets the share that is read.
         """
         size = self._passes.batch_bytes(1 if nbest is None else nbest)
-        work = self._passes.best if nbest is None else partial(self._passes.nbest_lines, n=nbest)
+        work = self._passes.writer(format, nbest)
         with open_output(target) as output, errors_in(source):
             test_set, blocks = open_source(read_blocks(source, size, progress), source)
             results = ordered_map(work, self._passes.input.batches(blocks, size), self.threads)
-            if test_set and nbest is None:
+            if test_set and nbest is None and format == "text":
                 language = self.model.text.target_lang if self.model.text else "any"
                 results = iter([format_translations(test_set, b"".join(results), language)])
             for block in results:

@@ -1,12 +1,22 @@
 """Every translation of a sentence under a random model, scored by Moses's rules as plainly as can be."""
 
 import math
+from itertools import combinations
+from types import SimpleNamespace
 
 
-def all_translations(plain, sentence, inputs=()):
-    """Maps each string to its best score. Each word that is not copied adds its score in `inputs`."""
-    best = {}
-    for steps in _derivations(plain, sentence.split(), frozenset(), 0):
+def all_translations(plain, sentence, inputs=(), marked=None, exclusive=False, drop_unknown=False):
+    """Maps each string to its best score. Each word that is not copied adds its score in `inputs`.
+
+    `marked` has the sentence's supplied translations, zones and walls.
+    """
+    best, source = {}, sentence.split()
+    marked = marked or SimpleNamespace(offers=[], zones=[], walls=set())
+    options = {
+        (start, end): _span_options(plain, source, start, end, marked.offers, exclusive, drop_unknown)
+        for start, end in combinations(range(len(source) + 1), 2)
+    }
+    for steps in _derivations(plain, len(source), options, marked, frozenset(), 0):
         words = [word for step in steps for word in step[2]]
         score = sum(_phrase_score(plain, *step[2:4]) for step in steps) + _order_score(plain, steps)
         score += _lm_score(plain, ["<s>", *words, "</s>"], 1)
@@ -15,38 +25,71 @@ def all_translations(plain, sentence, inputs=()):
     return best
 
 
-def _derivations(plain, words, covered, last_end):
+def _derivations(plain, length, options, marked, covered, last_end):
     """Lists of (start, end, target, table scores, reordering scores, first gap before the step)."""
-    if len(covered) == len(words):
+    if len(covered) == length:
         yield []
         return
-    limit, gap = plain.model.distortion_limit, min(set(range(len(words))) - covered)
-    for start in range(gap, len(words)):
-        for end in range(start + 1, len(words) + 1):
-            span = frozenset(range(start, end))
-            if span & covered or abs(start - last_end) > limit or (start != gap and end - gap > limit):
-                continue
-            for target, scores in _options(plain, tuple(words[start:end])):
-                for rest in _derivations(plain, words, covered | span, end):
-                    yield [(start, end, target, *scores, gap), *rest]
+    limit, gap = plain.model.distortion_limit, min(set(range(length)) - covered)
+    for (start, end), own in options.items():
+        span = frozenset(range(start, end))
+        if span & covered or abs(start - last_end) > limit or (start != gap and end - gap > limit):
+            continue
+        if own and in_order(marked, covered, gap, start, end, limit):
+            rests = list(_derivations(plain, length, options, marked, covered | span, end))
+            yield from ([(start, end, *option, gap), *rest] for option in own for rest in rests)
 
 
-def _options(plain, source):
-    options = list(plain.table.get(source, {}).items())
-    if not options and len(source) == 1:
-        return [(source, (None, None))]
-    options.sort(
-        key=lambda option: -_phrase_score(plain, option[0], option[1][0]) - _lm_score(plain, option[0], 0)
-    )
-    return options[: plain.model.table_limit or None]
+def in_order(marked, covered, gap, start, end, limit):
+    """Whether the zones and walls let a span come next. A wall belongs to the smallest zone around it."""
+    for left, right in marked.zones:
+        remaining = set(range(left, right)) - covered
+        if end <= left or start >= right:
+            if 0 < len(remaining) < right - left:
+                return False
+        elif (start != gap and right - gap > limit) or (end > right and min(remaining) < start):
+            return False
+    for wall in marked.walls:
+        around = [zone for zone in marked.zones if zone[0] < wall < zone[1]]
+        left, right = min(around, key=lambda zone: zone[1] - zone[0], default=(0, math.inf))
+        if wall < end and start < right and set(range(left, min(wall, start))) - covered:
+            return False
+    return True
+
+
+def _span_options(plain, words, start, end, offers, exclusive, drop_unknown):
+    """A list of (target, table scores by table name, reordering scores)."""
+    source = tuple(words[start:end])
+    options = [
+        (target, {"TM": [probability**0.5] * 2}, plain.table.get(source, {}).get(target, (None, None))[1])
+        for left, right, own in offers
+        if (left, right) == (start, end)
+        for target, probability in own
+    ]
+    if exclusive and any(left < end and start < right for left, right, _ in offers):
+        return options
+    options += _table_options(plain, source)
+    return options or [(() if drop_unknown else source, None, None)] * (len(source) == 1)
+
+
+def _table_options(plain, source):
+    options = []
+    for table in plain.tables:
+        if not (table.backoff and (options or len(source) > table.backoff)):
+            pairs = table.pairs.get(source, {})
+            own = [(target, {table.name: scores}, order) for target, (scores, order) in pairs.items()]
+            own.sort(key=lambda option: -_phrase_score(plain, *option[:2]) - _lm_score(plain, option[0], 0))
+            options += own[: table.limit or None]
+    return options
 
 
 def _phrase_score(plain, target, scores):
     total = plain.weights["PhrasePenalty0"][0] - plain.weights["WordPenalty0"][0] * len(target)
     if scores is None:
         return total - 100 * plain.model.unknown_weight
+    [(name, own)] = scores.items()
     return total + sum(
-        weight * math.log(score) for weight, score in zip(plain.weights["TM"], scores, strict=True)
+        weight * math.log(score) for weight, score in zip(plain.weights[name], own, strict=True)
     )
 
 

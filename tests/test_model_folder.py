@@ -133,7 +133,7 @@ def test_edits_from_any_editor_are_taken(folder):
         ('"fr"', '""', "text.source_lang must name a language"),
         ("[search]", "[search]\nbeem = 3", "search.beem is not known"),
         ('"word-penalty"', '"osm"', "kind must be one of"),
-        ('"word-penalty"', '"distortion"', "only LMs may come more than once"),
+        ('"word-penalty"', '"distortion"', "only tables and LMs may come more than once"),
         ('"word-penalty"', '"lm"', "lacks lm1"),
         ("size = 6", "size = 8", "size must be"),
     ],

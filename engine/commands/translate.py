@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -23,6 +23,16 @@ def translate(
     ] = DEFAULT_BEAM,
     nbest: Annotated[
         int | None, Option(help="Write so many distinct translations, in Moses's format.")
+    ] = None,
+    format: Annotated[
+        Literal["text", "jsonl"], Option(help="jsonl adds scores, phrases, alignment and unknown words.")
+    ] = "text",
+    markup: Annotated[
+        Literal["exclusive", "inclusive"] | None,
+        Option(help="Read Moses's XML tags. Their translations are forced, or compete with the model's."),
+    ] = None,
+    glossary: Annotated[
+        Path | None, Option(metavar="FILE", help="Terms and the translations that they must get: TSV or CSV.")
     ] = None,
     rescore: Annotated[bool, Option(help="Run the model's second pass, if it has one.")] = True,
     restore_before: Annotated[
@@ -48,8 +58,10 @@ def translate(
         rescore=rescore,
         restore_before=restore_before,
         restore_after=restore_after,
+        markup=markup,
+        glossary=glossary,
     )
     # A bar would run through lines that are typed or shown on the same terminal.
     on_terminal = (input is None and sys.stdin.isatty()) or (output is None and sys.stdout.isatty())
     with progress_bar("Translating", not on_terminal) as progress:
-        translator.translate_file(input, output, nbest=nbest, progress=progress)
+        translator.translate_file(input, output, nbest=nbest, format=format, progress=progress)

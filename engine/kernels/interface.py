@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ..model.phrases import PhraseTable
 from ..ragged import Ragged
 from .scoring import Scoring
 
@@ -15,6 +16,7 @@ FAR = 255
 """The distance between two nodes that no path joins."""
 NO_DISTANCES = np.zeros((0, 0), np.uint8)
 """In a sentence, the distance between two positions is their difference."""
+NEED_BITS = 63
 
 
 class Beam(NamedTuple):
@@ -24,16 +26,34 @@ class Beam(NamedTuple):
     candidates: int
 
 
+class Order(NamedTuple):
+    """What zones and walls ask of sentences. A hypothesis that obeys both rules can always be completed.
+
+    needs: int64 [spans] for each: the words that must be covered before the span is taken. Bit `i` stands
+        for word `start - NEED_BITS + i`.
+    zones: int32 [words, 2 * depth] for each: the start and end of every zone that holds the word, padded with
+        zeros. A span must overlap each zone that holds the last phrase's last word and is not yet covered.
+    """
+
+    needs: Ragged
+    zones: Ragged
+
+
 class Matches(NamedTuple):
-    """Lattices, already matched with the phrase table. Their nodes play the part of a sentence's positions.
+    """Lattices or sentences, already matched with the phrase table. Nodes play the part of positions.
 
     spans: int32 [spans, 4] for each lattice, by their ends: start, end, trie node, and weighted input score.
     distances: uint8 [nodes, 2 * reach + 1] for each: the fewest arcs to the node so much further on, or FAR.
         Any two nodes within the distortion limit, and within the window, are at most `reach` apart.
+        Sentences have no columns here, and their `reach` is 0: the distortion limit takes its place.
+    supplied: further phrases, with no trie, table limit or COPY. In `spans` they are numbered after the
+        model's trie nodes, and in `Graphs` their options after the model's.
     """
 
     spans: Ragged
     distances: Ragged
+    supplied: PhraseTable | None = None
+    order: Order | None = None
 
     @property
     def rows(self) -> int:
@@ -64,7 +84,8 @@ class Matches(NamedTuple):
         return (self.lengths > 0) & (by_end[last] > by_end[last - 1])
 
     def take(self, rows: np.ndarray) -> "Matches":
-        return Matches(self.spans.take(rows), self.distances.take(rows))
+        order = self.order and Order(self.order.needs.take(rows), self.order.zones.take(rows))
+        return Matches(self.spans.take(rows), self.distances.take(rows), self.supplied, order)
 
 
 class Graphs(NamedTuple):

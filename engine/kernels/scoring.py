@@ -24,7 +24,11 @@ MIX = 0x2545F4914F6CDD1D
 
 
 class Scoring(NamedTuple):
-    """float32 weights for the columns of the tensors; integer scores of one word, phrase, jump and copy."""
+    """float32 weights for the columns of the tensors; integer scores of one word, phrase, jump and copy.
+
+    table_limit: the most options that a phrase keeps.
+    table_limits: int32 [tables]: the most that it keeps of each of the phrase table's `origins`.
+    """
 
     table: np.ndarray
     reordering: np.ndarray
@@ -37,12 +41,14 @@ class Scoring(NamedTuple):
     table_limit: int
     distortion_limit: int
     early_distortion: bool
+    table_limits: np.ndarray = np.zeros(0, np.int32)
 
 
 def scoring_of(model: Model) -> Scoring:
     scale = UNIT / (np.abs(model.weights).sum() or 1.0)
     kinds = np.array([kind for _, kind, size in model.features for _ in range(size)])
     weights = {kind: (scale * model.weights[kinds == kind]).astype(np.float32) for kind in Kind}
+    limits = [min(limit or LIMIT, LIMIT) for limit in model.table_limits]
     return Scoring(
         table=weights[Kind.PHRASE_TABLE],
         reordering=weights[Kind.REORDERING],
@@ -52,9 +58,10 @@ def scoring_of(model: Model) -> Scoring:
         phrase=round(weights[Kind.PHRASE_PENALTY].sum()),
         jump=-round(weights[Kind.DISTORTION].sum()),
         copy=round(np.clip(scale * COPY_SCORE * model.unknown_weight, -LIMIT / 2, LIMIT / 2)),
-        table_limit=min(model.table_limit or LIMIT, LIMIT),
+        table_limit=min(sum(limits), LIMIT),
         distortion_limit=int(model.distortion_limit),
         early_distortion=bool(model.early_distortion),
+        table_limits=np.array(limits, np.int32),
     )
 
 

@@ -9,6 +9,8 @@ from .cslm import Cslm
 from .folder import load_model
 from .model import Model
 from .ngram import NgramLM
+from .phrases import PhraseTable
+from .phrases_merge import single_tables
 from .second_pass import SecondPass, Weighted, second_weights
 
 
@@ -20,7 +22,7 @@ def describe_model(folder: str | Path) -> str:
         *_text_facts(model.text),
         ("Vocabulary", f"{len(model.vocabulary) - 1:,} words"),
         *_size_facts(model),
-        ("Table limit", str(model.table_limit or "none")),
+        ("Table limit", ", ".join(str(limit or "none") for limit in model.table_limits)),
         ("Distortion limit", f"{model.distortion_limit}{', early cost' if model.early_distortion else ''}"),
         ("Size on disk", f"{size / (1 << 20):,.1f} MiB"),
     ]
@@ -74,17 +76,20 @@ def _text_facts(text: TextSettings | None) -> list[tuple[str, str]]:
 
 
 def _size_facts(model: Model) -> list[tuple[str, str]]:
-    table = model.table
-    sources = np.count_nonzero(np.diff(table.options))
-    facts = [
-        (
-            "Phrase table",
-            f"{len(table.scores):,} pairs; {sources:,} source phrases of up to {table.longest} words",
-        )
-    ]
+    names = [f"Phrase table {name}" if len(model.tables) > 1 else "Phrase table" for name, *_ in model.tables]
+    facts = list(zip(names, map(_table_size, single_tables(model)), strict=True))
     return facts + [
         (f"LM {name}", _lm_size(lm)) for name, lm in zip(model.backoff_lms, model.lms, strict=False)
     ]
+
+
+def _table_size(table: PhraseTable) -> str:
+    sources = np.flatnonzero(np.diff(table.options))
+    # Nodes are numbered breadth first, so the last has the longest phrase.
+    node, longest = sources.max(initial=-1), 0
+    while node >= 0:
+        node, longest = np.searchsorted(table.children, np.int32(node), "right") - 1, longest + 1
+    return f"{len(table.scores):,} pairs; {len(sources):,} source phrases of up to {longest} words"
 
 
 def _lm_size(lm: NgramLM) -> str:

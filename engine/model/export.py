@@ -26,9 +26,10 @@ from .ngram import MARKERS, NgramLM
 from .ngram_list import list_ngrams
 from .phrases import PhraseTable
 from .phrases_list import list_pairs
+from .phrases_merge import single_tables
 from .text_toml import write_text_settings
 
-PHRASE_TABLE, REORDERING_TABLE = "phrase-table.gz", "reordering-table.gz"
+REORDERING_TABLE = "reordering-table.gz"
 
 # Words that Moses would read as factors or fields, as a non-terminal, or as an LM's marker.
 _MISREAD = re.compile(rb"^(?:.*\|.*|\[.*\]|</?s>|<unk>|<UNK>)$", re.MULTILINE)
@@ -44,9 +45,11 @@ def export_moses(model: Model | str | Path, folder: str | Path) -> None:
         if model.second_pass:
             log.warning("Moses gets only the first pass: it will translate as `translate --no-rescore` does.")
         raw_text = bool(model.text and not model.text.escape)
-        reordering = temporary / REORDERING_TABLE if model.table.reordering.shape[1] else None
-        with open_tables(temporary / PHRASE_TABLE, reordering) as streams:
-            escape_all = write_tables(model.table, model.vocabulary, *streams, raw_text=raw_text)
+        reorders = model.table.reordering.shape[1]
+        with open_output(temporary / REORDERING_TABLE) if reorders else nullcontext() as reordering:
+            for index, table in enumerate(single_tables(model)):
+                with open_output(temporary / _table_file(index)) as phrases:
+                    escape_all = write_tables(table, model.vocabulary, phrases, reordering, raw_text=raw_text)
         for index, lm in enumerate(model.lms):
             _write_lm(lm, _respelt(lm.words, escape_all, kept=len(MARKERS)), temporary / _lm_file(index))
         if model.text and model.text.truecase is not None:
@@ -133,20 +136,30 @@ def _write_lm(lm: NgramLM, words: StringTable, path: Path) -> None:
     write_arpa(Ngrams(words, sections), path)
 
 
+def _table_file(index: int) -> str:
+    return f"phrase-table{index or ''}.gz"
+
+
 def _lm_file(index: int) -> str:
     return f"lm{index}.arpa.gz"
 
 
 def _ini_lines(model: Model) -> list[str]:
-    settings = {"input-factors": 0, "mapping": "0 T 0", "distortion-limit": model.distortion_limit}
+    # A back-off table holds only the pairs that it serves, so it needs no rule of its own.
+    mapping = [f"{index} T {index}" for index in range(len(model.tables))]
+    settings: dict[str, list] = {
+        "input-factors": [0],
+        "mapping": mapping,
+        "distortion-limit": [model.distortion_limit],
+    }
     if model.early_distortion:
-        settings["early-distortion-cost"] = "true"
+        settings["early-distortion-cost"] = ["true"]
     if model.table.longest > MOSES_MAX_PHRASE_LENGTH:
-        settings["max-phrase-length"] = model.table.longest
+        settings["max-phrase-length"] = [model.table.longest]
     weights = {f"{UNKNOWN_WORD_PENALTY}0": [float(model.unknown_weight)]} | model.weighted.by_name()
     return [
         "# Paths are relative: run Moses in this folder.",
-        *(line for name, value in settings.items() for line in (f"[{name}]", str(value), "")),
+        *(line for name, values in settings.items() for line in (f"[{name}]", *map(str, values), "")),
         "[feature]",
         UNKNOWN_WORD_PENALTY,
         *(
@@ -163,7 +176,8 @@ def _arguments(model: Model, feature: Feature) -> str:
     table = f" num-features={feature.size} input-factor=0 output-factor=0"
     match feature.kind:
         case Kind.PHRASE_TABLE:
-            return f"{table} table-limit={model.table_limit} path={PHRASE_TABLE}"
+            index = model.tables.index(feature)
+            return f"{table} table-limit={model.table_limits[index]} path={_table_file(index)}"
         case Kind.REORDERING:
             return f"{table} type=wbe-msd-bidirectional-fe-allff path={REORDERING_TABLE}"
         case Kind.LM:

@@ -14,6 +14,10 @@ class Kind(StrEnum):
     INPUT = "input"
 
 
+REPEATED_KINDS = (Kind.PHRASE_TABLE, Kind.LM)
+"""A model may have several features of these kinds, and at most one of any other."""
+
+
 class Feature(NamedTuple):
     """`size` adjacent columns of the feature matrix, under the name that n-best lists give them."""
 

@@ -15,11 +15,11 @@ from ..formats.tensors import TensorFile, write_tensors
 from ..ragged import Ragged
 from ..strings import StringTable
 from .cslm import Cslm, cslm_tensors, read_cslm
-from .features import Kind
+from .features import Feature, Kind
 from .manifest import MANIFEST, Manifest, read_manifest, write_manifest, write_second_pass, write_weights
 from .model import Model
 from .ngram import BUCKET_KEYS, Automaton, NgramLM
-from .phrases import PhraseTable
+from .phrases import ONE_TABLE, PhraseTable
 from .second_pass import SecondPass
 from .tagger import LearntTagger, read_tagger, tagger_tensors
 
@@ -91,14 +91,13 @@ def load_model(folder: str | Path) -> Model:
         return _open(folder / f"{name}.safetensors", manifest.checksums[name])
 
     kinds = [feature.kind for feature in manifest.features]
-    sizes = {feature.kind: feature.size for feature in manifest.features}
     words = open_file("vocabulary")
     vocabulary, text = read_words(words), manifest.text
     if text and manifest.truecase:
         text = replace(text, truecase=open_file("truecase").get("text", np.uint8, None).tobytes())
     model = Model(
         vocabulary=vocabulary,
-        table=_read_table(open_file("phrases"), len(vocabulary), sizes),
+        table=_read_table(open_file("phrases"), len(vocabulary), manifest.features),
         lms=tuple(read_lm(open_file(f"lm{index}")) for index in range(kinds.count(Kind.LM))),
         lm_words=words.get("lm_words", np.int32, kinds.count(Kind.LM), len(vocabulary)),
         features=manifest.features,
@@ -177,6 +176,7 @@ def _table_tensors(table: PhraseTable) -> Tensors:
         "reordering": table.reordering,
         **ragged_tensors("alignments", table.alignments),
         "longest": np.array([table.longest], np.int64),
+        **({"origins": table.origins} if len(table.origins) else {}),
     }
 
 
@@ -192,21 +192,26 @@ def read_words(file: TensorFile) -> StringTable:
     return StringTable(strings, slots)
 
 
-def _read_table(file: TensorFile, vocabulary_size: int, sizes: dict[Kind, int]) -> PhraseTable:
+def _read_table(file: TensorFile, vocabulary_size: int, features: tuple[Feature, ...]) -> PhraseTable:
+    sizes = {kind: [size for _, own, size in features if own == kind] for kind in Kind}
     words = file.get("words", np.int32, None)
     children, options = (file.get(name, np.int32, len(words) + 1) for name in ("children", "options"))
     file.require(vocabulary_size == children[0] <= children[-1] == len(words), "children")
     count, longest = int(options[-1]), int(file.get("longest", np.int64, 1)[0])
     file.require(longest >= 1, "longest")
+    tables = len(sizes[Kind.PHRASE_TABLE])
+    origins = file.get("origins", np.uint8, count) if tables > 1 else ONE_TABLE
+    file.require(origins.max(initial=0) < tables, "origins")
     return PhraseTable(
         words,
         children,
         options,
         read_ragged(file, "targets", count, np.int32),
-        file.get("scores", np.float32, count, sizes[Kind.PHRASE_TABLE]),
-        file.get("reordering", np.float32, count, sizes.get(Kind.REORDERING, 0)),
+        file.get("scores", np.float32, count, sum(sizes[Kind.PHRASE_TABLE])),
+        file.get("reordering", np.float32, count, sum(sizes[Kind.REORDERING])),
         read_ragged(file, "alignments", count, np.uint8, 2),
         longest,
+        origins,
     )
 
 

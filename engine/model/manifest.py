@@ -11,7 +11,7 @@ import tomli_w
 from ..errors import InputError
 from ..files import open_output
 from ..text.settings import TextSettings
-from .features import Feature, Kind
+from .features import REPEATED_KINDS, Feature, Kind
 from .model import MAX_DISTORTION, Model
 from .phrases import ORIENTATIONS
 from .second_pass import SecondPass, Weighted
@@ -20,6 +20,7 @@ from .text_toml import read_text, text_table
 from .toml_table import TomlTable, read_toml
 
 FORMAT = 1
+MAX_TABLES = 64
 MANIFEST = "model.toml"
 FIXED_SIZES = {
     Kind.REORDERING: 2 * ORIENTATIONS,
@@ -52,7 +53,9 @@ def write_manifest(
     if model.text:
         document["text"] = text_table(model.text)
     document["search"] = {
-        "table_limit": int(model.table_limit),
+        "table_limit": list(map(int, model.table_limits))
+        if len(model.tables) > 1
+        else int(model.table_limits[0]),
         "distortion_limit": int(model.distortion_limit),
         "early_distortion": bool(model.early_distortion),
     }
@@ -127,7 +130,7 @@ def _checked(document: dict[str, Any], path: Path) -> Manifest:
             f"the model has format {version}, but this phrasebeam reads up to {FORMAT}; upgrade it", path
         )
     features = _features(root)
-    settings = _search(root.table("search")) | _weights(root.table("first_pass"), features)
+    settings = _search(root.table("search"), features) | _weights(root.table("first_pass"), features)
     text, truecase = read_text(root.table("text")) if "text" in document else (None, False)
     checksums = root.take("checksums", dict)
     first = Weighted(features, settings["weights"])
@@ -148,20 +151,33 @@ def _features(root: TomlTable) -> tuple[Feature, ...]:
         size = table.integer("size", fixed, fixed) if fixed else table.integer("size", 1)
         features.append(Feature(name, Kind(kind), size))
         table.finish()
-    counts = Counter(feature.kind for feature in features if feature.kind != Kind.LM)
-    if Kind.PHRASE_TABLE not in counts or max(counts.values()) > 1:
-        raise root.error("features", "must have a phrase table, and only LMs may come more than once")
+    counts = Counter(feature.kind for feature in features)
+    if not counts[Kind.PHRASE_TABLE] or any(counts[kind] > 1 for kind in Kind if kind not in REPEATED_KINDS):
+        raise root.error(
+            "features", "must have a phrase table, and only tables and LMs may come more than once"
+        )
+    if counts[Kind.PHRASE_TABLE] > MAX_TABLES:
+        raise root.error("features", f"may have at most {MAX_TABLES} phrase tables")
     return tuple(features)
 
 
-def _search(table: TomlTable) -> dict[str, Any]:
+def _search(table: TomlTable, features: tuple[Feature, ...]) -> dict[str, Any]:
     settings = {
-        "table_limit": table.integer("table_limit", 0),
+        "table_limit": _table_limit(table, [feature.kind for feature in features].count(Kind.PHRASE_TABLE)),
         "distortion_limit": table.integer("distortion_limit", 0, MAX_DISTORTION),
         "early_distortion": table.take("early_distortion", bool),
     }
     table.finish()
     return settings
+
+
+def _table_limit(table: TomlTable, tables: int) -> int | tuple[int, ...]:
+    key = "table_limit"
+    if tables == 1 or not isinstance(table.values.get(key), list):
+        return table.integer(key, 0)
+    if len(limits := table.take(key)) != tables:
+        raise table.error(key, f"must be one number, or a list of one for each of the {tables} phrase tables")
+    return tuple(TomlTable({key: limit}, table.path, table.prefix).integer(key, 0) for limit in limits)
 
 
 def _weights(table: TomlTable, features: tuple[Feature, ...]) -> dict[str, Any]:

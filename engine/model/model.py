@@ -11,6 +11,7 @@ from .ngram import NgramLM
 from .phrases import PhraseTable
 from .second_pass import SecondPass, Weighted
 
+DEFAULT_TABLE_LIMIT = 20
 MAX_DISTORTION = 63
 """The search keeps coverage in a 64-bit window, so no phrase may jump further."""
 INPUT_WEIGHT = 0.15
@@ -29,13 +30,13 @@ class Model:
     lm_words: np.ndarray
     """int32 [LMs, words]: each word's number in each LM. Words spelt like LM markers are unknown there."""
     features: tuple[Feature, ...]
-    """One phrase table, any number of LMs, and at most one of each other kind."""
+    """One or more phrase tables, any number of LMs, and at most one of each other kind."""
     weights: np.ndarray
     """float64, one for each column of the features."""
     unknown_weight: float = 1.0
     """The weight of the -100 that a copied word costs. It is not tuned, and has no column."""
-    table_limit: int = 20
-    """How many options of a source phrase the search sees; 0 is all."""
+    table_limit: int | tuple[int, ...] = DEFAULT_TABLE_LIMIT
+    """How many options of a source phrase the search sees from each table; 0 is all."""
     distortion_limit: int = 6
     early_distortion: bool = False
     real_word_count: bool = False
@@ -48,6 +49,15 @@ class Model:
     def weighted(self) -> Weighted:
         """The first pass's features and weights."""
         return Weighted(self.features, self.weights)
+
+    @property
+    def tables(self) -> list[Feature]:
+        return [feature for feature in self.features if feature.kind == Kind.PHRASE_TABLE]
+
+    @property
+    def table_limits(self) -> tuple[int, ...]:
+        limit = self.table_limit
+        return limit if isinstance(limit, tuple) else (limit,) * len(self.tables)
 
     @property
     def backoff_lms(self) -> dict[str, NgramLM]:

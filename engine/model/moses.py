@@ -10,18 +10,20 @@ from ..errors import InputError
 from ..files import new_folder
 from ..formats.arpa import read_arpa
 from ..formats.moses_ini import read_moses_ini
-from ..formats.phrase_pairs import PhrasePairs
 from ..formats.phrase_table import read_phrase_table, read_reordering_table
 from ..strings import StringTable
 from .assemble import assemble_model
 from .features import Kind
 from .folder import write_model
-from .model import Model
+from .model import DEFAULT_TABLE_LIMIT, Model
 from .moses_features import MosesFeature, counts_real_words, read_features
-from .moses_settings import check_settings, max_phrase_length, search_settings
+from .moses_settings import check_settings, decoding_paths, max_phrase_length, search_settings
 from .moses_text import detect_text, exported_text, stated_text
 from .ngram import NgramLM
 from .ngram_build import build_lm
+from .phrases import PhraseTable
+from .phrases_build import build_table
+from .phrases_merge import DecodingPath, merge_pairs
 
 log = logging.getLogger(__name__)
 
@@ -58,17 +60,19 @@ def read_moses(ini: str | Path) -> Model:
     check_settings(config)
     parts, unknown_weight = read_features(config)
     settings, longest = search_settings(config), max_phrase_length(config)
+    tables = [part.line for part in parts if part.feature.kind == Kind.PHRASE_TABLE]
+    paths = decoding_paths(config, tables)
+    limits = tuple(int(line.arguments.get("table-limit", DEFAULT_TABLE_LIMIT)) for line in tables)
     lms = [_read_lm(part) for part in parts if part.feature.kind == Kind.LM]
-    by_kind = {part.feature.kind: part for part in parts}
     vocabulary = StringTable.of([""])
     return assemble_model(
         vocabulary,
-        _read_pairs(by_kind, vocabulary, longest),
+        _read_table(parts, paths, vocabulary, longest),
         lms,
         [part.feature for part in parts],
         [weight for part in parts for weight in part.weights],
         unknown_weight=unknown_weight,
-        table_limit=int(by_kind[Kind.PHRASE_TABLE].line.arguments.get("table-limit", Model.table_limit)),
+        table_limit=limits if len(limits) > 1 else limits[0],
         real_word_count=any(counts_real_words(part.line) for part in parts),
         **settings,
     )
@@ -92,18 +96,24 @@ def _read_lm(part: MosesFeature) -> NgramLM:
     return build_lm(ngrams)
 
 
-def _read_pairs(parts: dict[Kind, MosesFeature], vocabulary: StringTable, longest: int) -> PhrasePairs:
-    table = parts[Kind.PHRASE_TABLE]
-    pairs = read_phrase_table(_announced_file(table), vocabulary, table.feature.size)
-    if Kind.REORDERING in parts:
-        scores = read_reordering_table(_announced_file(parts[Kind.REORDERING]), vocabulary, pairs)
-        pairs = pairs._replace(reordering=scores)
+def _read_table(
+    parts: list[MosesFeature], paths: list[DecodingPath], vocabulary: StringTable, longest: int
+) -> PhraseTable:
+    tables = [part for part in parts if part.feature.kind == Kind.PHRASE_TABLE]
+    pairs, origins = merge_pairs(
+        [read_phrase_table(_announced_file(table), vocabulary, table.feature.size) for table in tables],
+        paths,
+        len(vocabulary),
+    )
+    for part in parts:
+        if part.feature.kind == Kind.REORDERING:
+            pairs = pairs._replace(reordering=read_reordering_table(_announced_file(part), vocabulary, pairs))
     usable = pairs.sources.lengths <= longest
     if not usable.any():
         raise InputError(
-            f"every source phrase has over {longest} words; raise [max-phrase-length]", table.file
+            f"every source phrase has over {longest} words; raise [max-phrase-length]", tables[0].file
         )
     if not usable.all():
         log.info("Leaving out %d pairs beyond Moses's max-phrase-length, %d.", (~usable).sum(), longest)
-        pairs = pairs.take(np.flatnonzero(usable))
-    return pairs
+        pairs, origins = pairs.take(np.flatnonzero(usable)), origins[usable[: len(origins)]]
+    return build_table(pairs, len(vocabulary), origins)

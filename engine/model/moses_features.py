@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..formats.moses_ini import FeatureLine, MosesIni
-from .features import Feature, Kind
+from .features import REPEATED_KINDS, Feature, Kind
 from .manifest import FIXED_SIZES
 from .toml_table import MAX_WEIGHT
 
@@ -99,7 +99,7 @@ def _check_line(ini: MosesIni, line: FeatureLine, earlier: list[FeatureLine]) ->
     for other in earlier:
         if other.name == line.name:
             raise ini.error(f"two features are named {line.name}; rename one", line.number)
-        if other.type == line.type and kind != Kind.LM:
+        if other.type == line.type and kind not in REPEATED_KINDS:
             raise ini.error(f"only one {line.type} is supported; merge them, or remove one", line.number)
     if kind == Kind.REORDERING and "type" not in line.arguments:
         raise ini.error(f"{line.name} needs a type, such as type=wbe-msd-bidirectional-fe", line.number)

@@ -4,12 +4,15 @@ import logging
 import re
 from typing import Any
 
-from ..formats.moses_ini import MosesIni
+from ..formats.moses_ini import FeatureLine, MosesIni
+from .manifest import MAX_TABLES
 from .model import MAX_DISTORTION
+from .phrases_merge import DecodingPath
 
 MOSES_MAX_PHRASE_LENGTH = 20
 
 _HONOURED = {"feature", "weight", "distortion-limit", "early-distortion-cost", "max-phrase-length"}
+_HONOURED |= {"mapping", "decoding-graph-backoff"}
 _PASSED_OVER = re.compile(
     # Search effort.
     r"beam-threshold|b|stack|s|stack-diversity|cube-pruning-.*|early-discarding-threshold|disable-discarding"
@@ -41,8 +44,6 @@ _RESTRICTED = {
     "input-factors": ("0", _UNFACTORED),
     "output-factors": ("0", _UNFACTORED),
     "factor-delimiter": (r"\S+", "give one delimiter"),
-    "mapping": ("(0 )?T 0", "only one translation step, `0 T 0`, is supported; supply a single phrase table"),
-    "decoding-graph-backoff": ("0", "backing off to another table is not supported; supply a single one"),
     "inputtype": ("[012]", "tree input is not supported; supply a phrase-based model"),
     "search-algorithm": ("[014]", "syntax-based search is not supported; supply a phrase-based model"),
 }
@@ -88,6 +89,36 @@ def max_phrase_length(ini: MosesIni) -> int:
     if length < 1:
         raise ini.error("[max-phrase-length] must be 1 or more", ini.settings["max-phrase-length"].number)
     return length
+
+
+def decoding_paths(ini: MosesIni, tables: list[FeatureLine]) -> list[DecodingPath]:
+    """One for each table, in the order of [mapping]."""
+    if len(tables) > MAX_TABLES:
+        raise ini.error(f"a model may have {MAX_TABLES} phrase tables; merge some", tables[MAX_TABLES].number)
+    order: list[int] = []
+    for text, number in ini.values("mapping"):
+        step = re.fullmatch(r"(?:([0-9]{1,9})\s+)?([TG])\s+([0-9]{1,9})", text)
+        if not step or step[2] == "G":
+            why = f"it is a generation step, and {_UNFACTORED}" if step else "expected a step such as `0 T 0`"
+        elif int(step[1] or 0) != len(order):
+            why = f"only one step in each decoding path is supported; write `{len(order)} T {step[3]}`"
+        elif int(step[3]) >= len(tables) or int(step[3]) in order:
+            why = f"name each of the {len(tables)} phrase table(s) once, counting from 0"
+        else:
+            order.append(int(step[3]))
+            continue
+        raise ini.error(f"[mapping] {text}: {why}", number)
+    order = order or [0]
+    for unused in sorted(set(range(len(tables))) - set(order)):
+        remedy = f"add `{len(order)} T {unused}` to [mapping], or remove the table"
+        raise ini.error(f"no decoding path uses {tables[unused].name}; {remedy}", tables[unused].number)
+    backoffs = ini.values("decoding-graph-backoff")
+    for index, (text, number) in enumerate(backoffs):
+        if index >= len(order) or not re.fullmatch("[0-9]{1,9}", text):
+            remedy = f"give one whole number on a line for each of the {len(order)} decoding path(s)"
+            raise ini.error(f"[decoding-graph-backoff] {text}: {remedy}", number)
+    lengths = [int(text) for text, _ in backoffs] + [0] * (len(order) - len(backoffs))
+    return list(map(DecodingPath, order, lengths))
 
 
 def _joined(ini: MosesIni, name: str) -> str:

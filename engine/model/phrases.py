@@ -8,6 +8,7 @@ from ..ragged import Ragged
 
 MONOTONE, SWAP, DISCONTINUOUS = 0, 1, 2
 ORIENTATIONS = 3
+ONE_TABLE = np.zeros(0, np.uint8)
 
 
 class PhraseTable(NamedTuple):
@@ -22,6 +23,8 @@ class PhraseTable(NamedTuple):
         Without a reordering model it is [options, 0].
     alignments: the links of each option, uint8 [links, 2]: source position, target position.
     longest: the number of words in the longest source phrase; at least 1.
+    origins: uint8 [options] if several tables were merged, else empty: the table of each option, ascending
+        within a node. The tables' scores lie side by side, and are 0 in the columns of the others.
     """
 
     words: np.ndarray
@@ -32,3 +35,4 @@ class PhraseTable(NamedTuple):
     reordering: np.ndarray
     alignments: Ragged
     longest: int
+    origins: np.ndarray = ONE_TABLE

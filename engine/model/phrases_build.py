@@ -7,19 +7,20 @@ from ..formats.phrase_pairs import PhrasePairs
 from ..jit import kernel, lean_kernel
 from ..ragged import Ragged, offsets_of
 from ..sorting import rows_by_key
-from .phrases import PhraseTable
+from .phrases import ONE_TABLE, PhraseTable
 
 MAX_PAIRS = 1 << 30
 
 
-def build_table(pairs: PhrasePairs, words: int) -> PhraseTable:
+def build_table(pairs: PhrasePairs, words: int, origins: np.ndarray = ONE_TABLE) -> PhraseTable:
     """The table over a vocabulary of `words` words. A source phrase's options keep their order.
 
     It is fastest when pairs whose sources start alike are neighbours, as in any sorted table.
+    Pairs from several tables have ascending `origins`.
     """
     if pairs.sources.rows > MAX_PAIRS:
         raise InputError(f"a phrase table may have up to {MAX_PAIRS:,} pairs; prune this one")
-    nodes, levels = _trie(pairs.sources, words)
+    nodes, levels = source_nodes(pairs.sources, words)
     keys = np.concatenate([np.zeros(0, np.int64), *levels])
     size = words + len(keys)
     order, options = rows_by_key(nodes, size)
@@ -32,6 +33,7 @@ def build_table(pairs: PhrasePairs, words: int) -> PhraseTable:
         reordering=pairs.reordering.take(order, axis=0),
         alignments=pairs.alignments.take(order),
         longest=len(levels) + 1,
+        origins=origins[order] if len(origins) else origins,
     )
 
 
@@ -52,7 +54,7 @@ def widen_table(table: PhraseTable, words: int) -> PhraseTable:
     )
 
 
-def _trie(sources: Ragged, words: int) -> tuple[np.ndarray, list[np.ndarray]]:
+def source_nodes(sources: Ragged, words: int) -> tuple[np.ndarray, list[np.ndarray]]:
     """Each source phrase's node; and for each level but the first, its nodes as `parent << 32 | word`."""
     nodes = sources.values[sources.offsets[:-1]]
     rows = np.flatnonzero(sources.lengths > 1).astype(np.int32)

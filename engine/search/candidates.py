@@ -19,6 +19,7 @@ from ..strings import StringTable
 from ..threads import ordered_map
 from .lists import NBest
 from .scorers import LanguageModel, Scorer, open_scorer
+from .traces import Traces
 
 T = TypeVar("T")
 
@@ -42,17 +43,21 @@ class Candidates:
     finish: Callable[[bytes], bytes] = bytes
     """From lines of tokens to the text that users get."""
     threads: int = 1
+    shown: Encoded | None = None
+    """What `finish` gets in place of `words`, where supplied translations are to come out as typed."""
+    traces: Traces | None = None
 
     @staticmethod
     def concatenate(parts: Sequence["Candidates"]) -> "Candidates":
         """Of lists that one model has made."""
         if len(parts) == 1:
             return parts[0]
-        vocabulary, unknown = parts[0].words.vocabulary, StringTable()
-        sentences = Ragged.concatenate([_renumbered(part.words, unknown) for part in parts])
+        shown = [part.shown or part.words for part in parts]
         return replace(
             parts[0],
-            words=Encoded(sentences, vocabulary, unknown),
+            words=_joined([part.words for part in parts]),
+            shown=_joined(shown) if any(part.shown for part in parts) else None,
+            traces=Traces.concatenate([part.traces for part in parts]),
             features=np.concatenate([part.features for part in parts]),
             fixed=np.concatenate([part.fixed for part in parts]),
             offsets=offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
@@ -76,7 +81,8 @@ class Candidates:
     @property
     def block(self) -> bytes:
         """A line of finished text for each entry."""
-        return b"".join(self._by_parts(lambda words: self.finish(words.decode(words.sentences))))
+        shown = replace(self, words=self.shown or self.words)
+        return b"".join(shown._by_parts(lambda words: self.finish(words.decode(words.sentences))))
 
     def with_feature(
         self,
@@ -128,9 +134,10 @@ class Candidates:
     def top(self, n: int) -> NBest:
         """The `n` best entries of each sentence, finished. Some of their texts may then be equal."""
         entries, offsets = self.ranking(n)
-        block = self.finish(self.words.decode(self.words.sentences.take(entries)))
+        words, traces = self.shown or self.words, self.traces and self.traces.take(entries)
+        block = self.finish(words.decode(words.sentences.take(entries)))
         numbers = (values[entries].astype(np.float32) for values in (self.features, self.fixed))
-        return NBest(block, next(numbers), next(numbers), self.scores[entries], offsets, self.layout)
+        return NBest(block, next(numbers), next(numbers), self.scores[entries], offsets, self.layout, traces)
 
     def _by_parts(self, work: Callable[[Encoded], T]) -> Iterable[T]:
         sentences = self.words.sentences
@@ -147,6 +154,12 @@ def checked_weights(weights: ArrayLike, columns: int) -> np.ndarray:
     if vector.shape != (columns,) or not np.isfinite(vector).all():
         raise InputError(f"the model needs {columns} finite weights, not {vector}")
     return vector
+
+
+def _joined(parts: Sequence[Encoded]) -> Encoded:
+    unknown = StringTable()
+    sentences = Ragged.concatenate([_renumbered(part, unknown) for part in parts])
+    return Encoded(sentences, parts[0].vocabulary, unknown)
 
 
 def _renumbered(words: Encoded, unknown: StringTable) -> Ragged:

@@ -1,6 +1,5 @@
 """The search, for sentences of word ids and for lattices."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,19 +10,26 @@ from ..kernels.interface import Backend, Beam, Graphs
 from ..kernels.scoring import COPY_SCORE, scoring_of
 from ..model.model import Model
 from ..ragged import Ragged, offsets_of
-from .derivations import Source, concatenate_rows, known, measure, words_of_arcs
+from .derivations import Source, choices_of, concatenate_rows, measure
 from .effort import CANDIDATES_PER_HYPOTHESIS, DEFAULT_BEAM, MAX_BEAM, MAX_HYPOTHESES, MAX_LISTED_WORDS
+from .guided import Guidance, GuidedSentences, guide, known
 from .lattices import MatchedLattices, match
-from .nbest import distinct_paths
+from .nbest import Paths, distinct_paths
+from .traces import Spell, Traces, trace
 
 
 class Entries(NamedTuple):
-    """The entries of sentence `i` are the rows from `offsets[i]` to `offsets[i + 1]`."""
+    """The entries of sentence `i` are the rows from `offsets[i]` to `offsets[i + 1]`.
+
+    shown: the words for the output, if they differ from those that were scored.
+    """
 
     words: Ragged
     features: np.ndarray
     fixed: np.ndarray
     offsets: np.ndarray
+    shown: Ragged | None = None
+    traces: Traces | None = None
 
 
 class Decoder:
@@ -47,58 +53,51 @@ class Decoder:
             self.model, self._scoring, lattices, ids, _effort(max(self.beam, DEFAULT_BEAM)).candidates
         )
 
-    def best(self, sentences: Ragged) -> Ragged:
-        """The words of each sentence's best translation."""
-        arcs, _ = self._search(sentences, self.beam, False)
-        return concatenate_rows(words_of_arcs(self.model.table, sentences, arcs), arcs.offsets)
+    def guide(self, sentences: Ragged, guidance: Guidance) -> GuidedSentences:
+        return guide(self.model, self._scoring, sentences, guidance)
 
-    def nbest(self, sentences: Source, n: int) -> Entries:
+    def best(self, sentences: Ragged | GuidedSentences) -> Ragged:
+        """The words of each sentence's best translation, for the output."""
+        arcs, _ = self._search(sentences, self.beam, False)
+        return concatenate_rows(choices_of(self.model.table, sentences, arcs).words(shown=True), arcs.offsets)
+
+    def nbest(self, sentences: Source, n: int, spell: Spell | None = None) -> Entries:
         """`n` distinct translations of each sentence, or all that the model can make.
 
         A lattice that has a path without words gets that too, as its last entry.
+        With `spell`, the entries are traced.
         """
         if not sentences.rows:
-            return Entries(
-                Ragged.from_lists([]), np.zeros((0, len(self.model.weights))), np.zeros(0), offsets_of([])
-            )
-        graphs, paths = zip(*self._enumerate(sentences, n, self.beam), strict=True)
+            empty, columns = Ragged.from_lists([]), len(self.model.weights)
+            traces = spell and Traces(empty, empty, empty, empty)
+            return Entries(empty, np.zeros((0, columns)), np.zeros(0), offsets_of([]), None, traces)
+        paths = self._enumerate(sentences, n, self.beam)
+        # The search finds a silent path only if there is no other.
         if isinstance(sentences, MatchedLattices):
-            paths = tuple(map(_with_silence, paths, sentences.silences[:, 0]))
-        arcs = Ragged.from_lengths(np.concatenate(graphs), [len(graph) for graph in graphs])
-        for own, first_arc in zip(paths, arcs.offsets, strict=False):
-            own.values[:] += first_arc
-        joined, sizes = Ragged.concatenate(paths), [own.rows for own in paths]
-        phrases = words_of_arcs(self.model.table, sentences, arcs).take(joined.values)
-        words = concatenate_rows(phrases, joined.offsets)
+            paths = paths.with_empty(~np.isnan(sentences.silences[:, 0]))
+        arcs, joined, sizes = paths.graphs, paths.in_batch(), np.diff(paths.offsets)
+        choices = choices_of(self.model.table, sentences, arcs)
+        words = choices.along(joined)
         owners = np.repeat(np.arange(sentences.rows), sizes)
-        features, copies = measure(self.model, sentences, arcs, joined, owners, words)
-        return Entries(words, features, copies * COPY_SCORE * self.model.unknown_weight, offsets_of(sizes))
+        features, copies = measure(self.model, choices, joined, owners, words)
+        fixed = copies * COPY_SCORE * self.model.unknown_weight
+        shown = choices.shown and choices.along(joined, shown=True)
+        traces = spell and trace(self.model, choices, joined, owners, spell)
+        return Entries(words, features, fixed, offsets_of(sizes), shown, traces)
 
     def _search(self, sentences: Source, beam: int, keep_losers: bool) -> Graphs:
-        given = sentences.matches if isinstance(sentences, MatchedLattices) else known(self.model, sentences)
+        given = known(self.model, sentences) if isinstance(sentences, Ragged) else sentences.matches
         return self.backend.search(given, self._scoring, _effort(beam), keep_losers)
 
-    def _enumerate(self, sentences: Source, n: int, beam: int) -> list[tuple[np.ndarray, Ragged]]:
-        """Each sentence's graph and paths. Those with too few paths are searched again, more widely."""
+    def _enumerate(self, sentences: Source, n: int, beam: int) -> Paths:
+        """Sentences with too few paths are searched again, more widely."""
         arcs, pruned = self._search(sentences, beam, n > 1)
-        words = words_of_arcs(self.model.table, sentences, arcs)
-        found = []
-        for start, end in pairwise(arcs.offsets):
-            graph = arcs.values[start:end]
-            found.append((graph, distinct_paths(graph, words.slice(start, end), n)))
-        wider = 4 * beam
-        too_few = np.array([paths.rows < n for _, paths in found])
+        paths = distinct_paths(arcs, choices_of(self.model.table, sentences, arcs).words(), n)
+        wider, too_few = 4 * beam, np.diff(paths.offsets) < n
         again = np.flatnonzero(too_few & pruned & (wider * sentences.lengths <= MAX_HYPOTHESES))
         if len(again) and wider <= MAX_BEAM:
-            for index, result in zip(again, self._enumerate(sentences.take(again), n, wider), strict=True):
-                found[index] = result
-        return found
-
-
-def _with_silence(paths: Ragged, silence: float) -> Ragged:
-    """The search finds no path without spans, unless there is no other."""
-    missing = len(paths.values) and not np.isnan(silence)
-    return Ragged(paths.values, np.append(paths.offsets, paths.offsets[-1])) if missing else paths
+            return paths.replaced(again, self._enumerate(sentences.take(again), n, wider))
+        return paths
 
 
 def _effort(beam: int) -> Beam:

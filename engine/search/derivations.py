@@ -12,10 +12,37 @@ from ..model.model import Model
 from ..model.ngram_score import score_sentences
 from ..model.phrases import ORIENTATIONS, PhraseTable
 from ..ragged import Ragged
+from .guided import GuidedSentences, known
 from .lattices import MatchedLattices
 
-Source = Ragged | MatchedLattices
-"""Sentences of word ids, or lattices."""
+Source = Ragged | GuidedSentences | MatchedLattices
+"""Sentences of word ids, without or with guidance; or lattices."""
+
+
+class Choices(NamedTuple):
+    """The arcs of each sentence, whose OPTION is a row of `table` or a COPY.
+
+    shown: the table's targets as they go to the output, if that differs.
+    unknown: for each arc, whether it copies or drops a word.
+    """
+
+    source: Source
+    table: PhraseTable
+    arcs: Ragged
+    shown: Ragged | None
+    unknown: np.ndarray
+
+    def words(self, shown: bool = False) -> Ragged:
+        """The target words of each arc."""
+        source, targets = self.source, (shown and self.shown) or self.table.targets
+        if isinstance(source, MatchedLattices):
+            return Ragged(*_spell(targets, source.copies, SPAN, self.arcs))
+        sentences = source if isinstance(source, Ragged) else source.sentences
+        return Ragged(*_spell(targets, sentences, START, self.arcs))
+
+    def along(self, paths: Ragged, shown: bool = False) -> Ragged:
+        """The target words of each row of arc numbers."""
+        return concatenate_rows(self.words(shown).take(paths.values), paths.offsets)
 
 
 class _Totals(NamedTuple):
@@ -27,10 +54,25 @@ class _Totals(NamedTuple):
     copies: np.ndarray
 
 
-def words_of_arcs(table: PhraseTable, source: Source, arcs: Ragged) -> Ragged:
-    """The target words of each arc of each sentence."""
-    copies, field = (source, START) if isinstance(source, Ragged) else (source.copies, SPAN)
-    return Ragged(*_spell(table.targets, copies, field, arcs))
+def choices_of(table: PhraseTable, source: Source, arcs: Ragged) -> Choices:
+    """Guided sentences get a table of just the options that they use, the model's and the supplied ones."""
+    options = arcs.values[:, OPTION]
+    if not isinstance(source, GuidedSentences):
+        return Choices(source, table, arcs, None, options == COPY)
+    rows, numbers = np.unique(options[options != COPY].astype(np.int64), return_inverse=True)
+    own, supplied = rows[rows < len(table.scores)], rows[rows >= len(table.scores)] - len(table.scores)
+    targets, more = table.targets.take(own), source.supplied
+    used = table._replace(
+        targets=Ragged.concatenate([targets, more.targets.take(supplied)]),
+        scores=np.concatenate([table.scores[own], more.scores[supplied]]),
+        reordering=np.concatenate([table.reordering[own], more.reordering[supplied]]),
+        alignments=Ragged.concatenate([table.alignments.take(own), more.alignments.take(supplied)]),
+    )
+    renumbered, unknown = arcs.values.copy(), options == COPY
+    renumbered[~unknown, OPTION] = numbers
+    unknown[~unknown] = np.append(np.zeros(len(own), np.bool_), source.dropped[supplied])[numbers]
+    shown = Ragged.concatenate([targets, source.shown.take(supplied)])
+    return Choices(source, used, arcs._replace(values=renumbered), shown, unknown)
 
 
 def concatenate_rows(rows: Ragged, groups: np.ndarray) -> Ragged:
@@ -38,32 +80,29 @@ def concatenate_rows(rows: Ragged, groups: np.ndarray) -> Ragged:
     return Ragged(rows.values, rows.offsets[groups])
 
 
-def known(model: Model, sentences: Ragged) -> Ragged:
-    """The sentences with word 0 for every word outside the vocabulary."""
-    return sentences._replace(values=sentences.values * (sentences.values < len(model.vocabulary)))
-
-
 def measure(
-    model: Model, source: Source, arcs: Ragged, paths: Ragged, owners: np.ndarray, words: Ragged
+    model: Model, choices: Choices, paths: Ragged, owners: np.ndarray, words: Ragged
 ) -> tuple[np.ndarray, np.ndarray]:
     """The float64 feature matrix of the paths, and how many words each one copies.
 
-    A path is a row of numbers in `arcs.values`. It belongs to the sentence in `owners`, and spells `words`.
+    A path is a row of numbers of arcs. It belongs to the sentence in `owners`, and spells `words`.
     """
-    table = model.table
+    source, table, arcs, _, unknown = choices
     shapes = (table.scores.shape[1], table.reordering.shape[1], 1, 1)
     totals = _Totals(*(np.zeros((paths.rows, columns)) for columns in shapes))
     distances = (
-        Ragged(NO_DISTANCES, source.offsets * 0) if isinstance(source, Ragged) else source.matches.distances
+        Ragged(NO_DISTANCES, arcs.offsets * 0) if isinstance(source, Ragged) else source.matches.distances
     )
-    _add_up(table, model.early_distortion, arcs.values, paths, distances, owners, totals)
+    _add_up(table, model.early_distortion, arcs.values, unknown, paths, distances, owners, totals)
     ids = known(model, words).values
-    lm_scores = (
-        score_sentences(lm, Ragged(numbers[ids], words.offsets))
-        for lm, numbers in zip(model.lms, model.lm_words, strict=True)
-    )
+    several = {
+        Kind.LM: (
+            score_sentences(lm, Ragged(numbers[ids], words.offsets))
+            for lm, numbers in zip(model.lms, model.lm_words, strict=True)
+        ),
+        Kind.PHRASE_TABLE: iter(np.hsplit(totals.scores, np.cumsum([size for *_, size in model.tables]))),
+    }
     values = {
-        Kind.PHRASE_TABLE: totals.scores,
         Kind.REORDERING: totals.reordering,
         Kind.DISTORTION: totals.distortion,
         Kind.WORD_PENALTY: -words.lengths,
@@ -72,7 +111,7 @@ def measure(
     if isinstance(source, MatchedLattices):
         values[Kind.INPUT] = _inputs(source, arcs, paths, owners)
     columns = [
-        next(lm_scores) if kind == Kind.LM else values.get(kind, np.zeros((paths.rows, size)))
+        next(several[kind]) if kind in several else values.get(kind, np.zeros((paths.rows, size)))
         for _, kind, size in model.features
     ]
     return np.column_stack(columns), totals.copies[:, 0]
@@ -110,6 +149,7 @@ def _add_up(
     table: PhraseTable,
     early: bool,
     arcs: np.ndarray,
+    unknown: np.ndarray,
     paths: Ragged,
     distances: Ragged,
     owners: np.ndarray,
@@ -121,9 +161,8 @@ def _add_up(
         for arc in paths.values[paths.offsets[path] : paths.offsets[path + 1]]:
             start, end, option = arcs[arc, START], arcs[arc, END], arcs[arc, OPTION]
             totals.distortion[path, 0] -= distortion_of(own, first_gap, last_end, start, end, early)
-            if option == COPY:
-                totals.copies[path, 0] += 1
-            else:
+            totals.copies[path, 0] += unknown[arc]
+            if option != COPY:
                 for column in range(table.scores.shape[1]):
                     totals.scores[path, column] += table.scores[option, column]
             if table.reordering.shape[1]:

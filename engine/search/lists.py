@@ -7,10 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
+from ..errors import InputError
 from ..files import lines_of
 from ..model.features import Feature
 from ..ragged import Ragged, offsets_of
 from ..strings import StringTable, lines_in
+from .details import Phrase, Translation
+from .traces import Traces
+
+DECIMALS = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +36,7 @@ class NBest:
     offsets: np.ndarray
     layout: tuple[Feature, ...]
     """The name, kind and number of columns of each feature."""
+    traces: Traces | None = None
 
     @staticmethod
     def concatenate(parts: Sequence["NBest"]) -> "NBest":
@@ -41,11 +47,40 @@ class NBest:
             np.concatenate([part.scores for part in parts]),
             offsets_of(np.concatenate([part.sizes for part in parts])),
             parts[0].layout,
+            Traces.concatenate([part.traces for part in parts]),
         )
 
     @cached_property
     def texts(self) -> list[str]:
         return lines_of(self.block)
+
+    @cached_property
+    def details(self) -> list[Translation]:
+        """Each entry with its phrases, word alignment and unknown words."""
+        if not self.traces:
+            raise InputError("these lists have no details; ask for them with details=True")
+        sources, targets = (map(_tokens, lines_of(side.values.tobytes())) for side in self.traces[:2])
+        ends = np.cumsum([feature.size for feature in self.layout]).tolist()
+        columns = {
+            name: slice(end - size, end) for (name, _, size), end in zip(self.layout, ends, strict=True)
+        }
+        features = self.features.astype(np.float64).round(DECIMALS).tolist()
+        details = []
+        for entry, (source, target) in enumerate(zip(sources, targets, strict=True)):
+            phrases, links = self.traces.phrases.row(entry), self.traces.links.row(entry)
+            details.append(
+                Translation(
+                    text=self.texts[entry],
+                    score=round(float(self.scores[entry]), DECIMALS),
+                    features={name: features[entry][own] for name, own in columns.items()},
+                    source_tokens=source,
+                    tokens=target,
+                    phrases=list(map(Phrase._make, phrases[:, :4].tolist())),
+                    alignment=list(map(tuple, links.tolist())),
+                    unknown=[source[start] for start in sorted(phrases[phrases[:, 4] > 0, 0].tolist())],
+                )
+            )
+        return details
 
     @property
     def sizes(self) -> np.ndarray:
@@ -85,4 +120,10 @@ class NBest:
     def _select(self, entries: np.ndarray, sizes: np.ndarray) -> "NBest":
         block = self._lines.take(entries).values.tobytes()
         columns = self.features[entries], self.fixed[entries], self.scores[entries]
-        return NBest(block, *columns, offsets_of(sizes), self.layout)
+        return NBest(
+            block, *columns, offsets_of(sizes), self.layout, self.traces and self.traces.take(entries)
+        )
+
+
+def _tokens(line: str) -> list[str]:
+    return line.split(" ") if line else []

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
-from ..jit import inline, lean_kernel
+from ..jit import inline, kernel, lean_kernel
 from ..kernels.interface import LOSS, SOURCE, TARGET
 from ..kernels.scoring import MIX
 from ..ragged import Ragged, offsets_of
@@ -52,28 +52,49 @@ class Lists(NamedTuple):
     waiting: np.ndarray
 
 
-def distinct_paths(arcs: np.ndarray, words: Ragged, n: int) -> Ragged:
-    """The arc numbers of up to `n` paths through one graph, best first. `words` has a row for each arc."""
-    if not len(arcs):
-        return Ragged(np.zeros(0, np.int32), np.zeros(2, np.int64))
-    nodes = arcs[-1, TARGET] + 1
-    capacity = 2 * len(arcs) + 16 * n
-    while True:
-        lists = Lists(
-            np.zeros(nodes, NODE),
-            np.empty(len(arcs), OFFER),
-            np.empty(capacity, DERIVATION),
-            np.zeros(2 << capacity.bit_length(), np.int64),
-            np.empty(len(arcs) + 1, np.int32),
+class Paths(NamedTuple):
+    """Sentence `i` has the `arcs` from row `offsets[i]` to `offsets[i + 1]`: numbers in its own graph."""
+
+    graphs: Ragged
+    arcs: Ragged
+    offsets: np.ndarray
+
+    def replaced(self, sentences: np.ndarray, others: "Paths") -> "Paths":
+        """With the `others` in the place of these sentences' own."""
+        order = np.arange(self.graphs.rows)
+        order[sentences] = len(order) + np.arange(len(sentences))
+        arcs = Ragged.concatenate([self.arcs, others.arcs])
+        offsets = np.append(self.offsets, self.offsets[-1] + others.offsets[1:])
+        rows = Ragged(np.arange(arcs.rows), offsets).take(order)
+        return Paths(
+            Ragged.concatenate([self.graphs, others.graphs]).take(order), arcs.take(rows.values), rows.offsets
         )
-        complete = np.empty(n, np.int32)
-        found = _enumerate(arcs, words, lists, complete)
-        if found != NONE:
-            offsets = offsets_of(lists.derivations["arcs"][complete[:found]])
-            paths = Ragged(np.empty(offsets[-1], np.int32), offsets)
-            _trace(lists.derivations, complete[:found], paths)
-            return paths
-        capacity *= 4
+
+    def with_empty(self, wanted: np.ndarray) -> "Paths":
+        """Where it is `wanted` and missing, the path without arcs comes last."""
+        missing = wanted & (self.graphs.lengths > 0)
+        ends = self.offsets[1:][missing]
+        arcs = self.arcs._replace(offsets=np.insert(self.arcs.offsets, ends, self.arcs.offsets[ends]))
+        return Paths(self.graphs, arcs, self.offsets + offsets_of(missing))
+
+    def in_batch(self) -> Ragged:
+        """The paths as numbers in `graphs.values`."""
+        numbers = np.empty_like(self.arcs.values)
+        _shift(self.arcs.values, self.arcs.offsets[self.offsets], self.graphs.offsets, numbers)
+        return self.arcs._replace(values=numbers)
+
+
+def distinct_paths(graphs: Ragged, words: Ragged, n: int) -> Paths:
+    """Up to `n` paths through each graph, best first. `words` has a row for each arc."""
+    values, ends, offsets = _search_graphs(graphs, words, n)
+    return Paths(graphs, Ragged(values, ends), offsets)
+
+
+@lean_kernel
+def _shift(numbers: np.ndarray, runs: np.ndarray, shifts: np.ndarray, shifted: np.ndarray) -> None:
+    for run in range(len(runs) - 1):
+        for index in range(runs[run], runs[run + 1]):
+            shifted[index] = numbers[index] + shifts[run]
 
 
 @inline
@@ -202,9 +223,60 @@ def _enumerate(arcs: np.ndarray, words: Ragged, lists: Lists, complete: np.ndarr
 
 
 @lean_kernel
-def _trace(derivations: np.ndarray, complete: np.ndarray, paths: Ragged) -> None:
+def _trace(derivations: np.ndarray, complete: np.ndarray, values: np.ndarray, ends: np.ndarray) -> None:
+    """Write the paths of the `complete` derivations into `values`, each up to its end."""
     for path in range(len(complete)):
         number = complete[path]
-        for index in range(paths.offsets[path + 1] - 1, paths.offsets[path] - 1, -1):
-            paths.values[index] = derivations[number]["arc"]
+        for index in range(ends[path + 1] - 1, ends[path] - 1, -1):
+            values[index] = derivations[number]["arc"]
             number = derivations[number]["prefix"]
+
+
+@kernel
+def _derive(arcs: np.ndarray, words: Ragged, complete: np.ndarray) -> tuple[np.ndarray, int]:
+    """One graph's derivations, and how many of them `complete` lists."""
+    capacity = 256
+    while capacity < 2 * len(arcs) + 16 * len(complete):
+        capacity *= 2
+    while True:
+        lists = Lists(
+            np.zeros(arcs[-1, TARGET] + 1, NODE),
+            np.empty(len(arcs), OFFER),
+            np.empty(capacity, DERIVATION),
+            np.zeros(2 * capacity, np.int64),
+            np.empty(len(arcs) + 1, np.int32),
+        )
+        found = _enumerate(arcs, words, lists, complete)
+        if found != NONE:
+            return lists.derivations, found
+        capacity *= 4
+
+
+@kernel
+def _grown(array: np.ndarray, size: int) -> np.ndarray:
+    if size <= len(array):
+        return array
+    larger = np.empty(2 * size, array.dtype)
+    for index in range(len(array)):
+        larger[index] = array[index]
+    return larger
+
+
+@kernel
+def _search_graphs(graphs: Ragged, words: Ragged, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The fields of `Paths`. A graph without arcs has one path."""
+    values, ends = np.empty(0, np.int32), np.zeros(1, np.int64)
+    offsets, complete = np.zeros(len(graphs.offsets), np.int64), np.empty(n, np.int32)
+    for graph in range(len(offsets) - 1):
+        start, end, first = graphs.offsets[graph], graphs.offsets[graph + 1], offsets[graph]
+        ends = _grown(ends, first + n + 1)
+        found, ends[first + 1] = 1, ends[first]
+        if start < end:
+            own_words = Ragged(words.values, words.offsets[start : end + 1])
+            derivations, found = _derive(graphs.values[start:end], own_words, complete)
+            for path in range(found):
+                ends[first + path + 1] = ends[first + path] + derivations[complete[path]]["arcs"]
+            values = _grown(values, ends[first + found])
+            _trace(derivations, complete[:found], values, ends[first:])
+        offsets[graph + 1] = first + found
+    return values[: ends[offsets[-1]]], ends[: offsets[-1] + 1], offsets

@@ -32,10 +32,11 @@ class CpuBackend:
         if cache is None or cache.scoring is not scoring:
             cache = self._cache = OptionCache(self._tensors, scoring)
         if isinstance(sentences, Matches):
-            spans, reach = spans_of(sentences), sentences.reach
+            spans, supplied = spans_of(sentences), sentences.supplied
+            reach = sentences.reach or scoring.distortion_limit
         else:
-            spans, reach = match(self._tensors.table, sentences), scoring.distortion_limit
-        pool, phrases = cache.look_up(spans.phrases)
+            spans, supplied, reach = match(self._tensors.table, sentences), None, scoring.distortion_limit
+        pool, phrases = cache.look_up(spans.phrases, supplied)
         spans = spans._replace(phrases=phrases)
         return _search_spans(
             sentences.offsets, spans, reach, pool, self._tensors.lms, scoring, beam, keep_losers
@@ -110,7 +111,10 @@ def _search(
     for sentence in range(len(offsets) - 1):
         offset, words = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
         by_end, distances = batch.by_end[offset : offset + words + 1], batch.distances[offset:]
-        spans = Spans(batch.starts, batch.ends, batch.phrases, batch.biases, by_end, distances)
+        zones = batch.zones[offset:]
+        spans = Spans(
+            batch.starts, batch.ends, batch.phrases, batch.biases, by_end, distances, batch.needs, zones
+        )
         arcs, written = graphs.arcs.values[graphs.arcs.offsets[sentence] :], 0
         fill_future(work.future, spans, pool.phrases)
         _start(work.stacks, lms)

@@ -29,6 +29,14 @@ def cover(first_gap: int, window: int, start: int, end: int) -> tuple[int, int]:
 
 
 @inline
+def covers(first_gap: int, window: int, start: int, end: int) -> bool:
+    """Whether all these words are covered. They start before the window's end."""
+    return end <= first_gap or (
+        start > first_gap and trailing_zeros(~(window >> start - first_gap)) >= end - start
+    )
+
+
+@inline
 def orientation_of(last_start: int, last_end: int, start: int, end: int) -> int:
     return MONOTONE if start == last_end else SWAP if end == last_start else DISCONTINUOUS
 

@@ -81,33 +81,49 @@ class OptionCache:
         self._lock = threading.Lock()
         self._pool = _Pool(len(tensors.table.words), np.zeros(3, np.int64))
 
-    def look_up(self, nodes: np.ndarray) -> tuple[Options, np.ndarray]:
-        """The options of these trie nodes, and each node's position in `Options.phrases`."""
+    def look_up(self, phrases: np.ndarray, supplied: PhraseTable | None) -> tuple[Options, np.ndarray]:
+        """The options of these trie nodes and `supplied` phrases, and their places in `Options.phrases`."""
+        table = self._tensors.table
+        if supplied is None:
+            return self._look_up(phrases, np.zeros(3, np.int64))[:2]
+        tensors, scoring = self._tensors._replace(table=supplied), self.scoring._replace(table_limit=LIMIT)
+        own, numbers = phrases < len(table.words), np.arange(len(supplied.options) - 1, dtype=np.int32)
+        room, drafts = _plan(tensors, scoring, numbers)
+        pool, slots, start = self._look_up(phrases[own], room)
+        _prepare(tensors, scoring, numbers, drafts, pool, start.copy())
+        pool.options["row"][start[1] : start[1] + room[1]] += len(table.scores)
+        places = phrases + np.int32(start[0] - len(table.words))
+        places[own] = slots
+        return pool, places
+
+    def _look_up(self, nodes: np.ndarray, spare: np.ndarray) -> tuple[Options, np.ndarray, np.ndarray]:
+        """Also sets aside room for so many `spare` phrases, options and steps, and says where it starts."""
         with self._lock:
             pool = self._pool
             new = np.unique(nodes[pool.slots[nodes] == 0])
-            room, drafts = self._plan(new)
-            if (pool.used + room > pool.capacity).any():
+            room, drafts = _plan(self._tensors, self.scoring, new)
+            if (pool.used + room + spare > pool.capacity).any():
                 new = np.unique(nodes)
-                room, drafts = self._plan(new)
+                room, drafts = _plan(self._tensors, self.scoring, new)
                 usual = np.array([1, 1, 6 * len(self._tensors.lms)]) * POOL_OPTIONS
-                pool = self._pool = _Pool(len(pool.slots), np.maximum(usual, 2 * room))
-            start, pool.used = pool.used, pool.used + room
+                pool = self._pool = _Pool(len(pool.slots), np.maximum(usual, 2 * (room + spare)))
+            start, pool.used = pool.used, pool.used + room + spare
         # Two threads may prepare the same phrase at once. They get equal results, so either may stay.
         _prepare(self._tensors, self.scoring, new, drafts, pool.arrays, start.copy())
         with self._lock:
             pool.slots[new] = start[0] + np.arange(len(new))
-            return pool.arrays, pool.slots[nodes]
+            return pool.arrays, pool.slots[nodes], start + room
 
-    def _plan(self, nodes: np.ndarray) -> tuple[np.ndarray, _Drafts]:
-        """The phrases, options and steps that these nodes need at most; and scratch space for any group."""
-        sizes = np.zeros(4, np.int64)
-        _measure(self._tensors.table, self.scoring.table_limit, nodes, sizes)
-        kept, kept_steps, most, longest = sizes
-        lms, size = len(self._tensors.lms), GROUP_OPTIONS + most
-        numbers = np.empty((3, size + LANES), np.int32)
-        drafts = _Drafts(numbers[0], numbers[1], np.empty(size * (longest + 1) * lms, STEP), numbers[2])
-        return np.array([len(nodes), kept, kept_steps * lms]), drafts
+
+def _plan(tensors: Tensors, scoring: Scoring, nodes: np.ndarray) -> tuple[np.ndarray, _Drafts]:
+    """The phrases, options and steps that these nodes need at most; and scratch space for any group."""
+    sizes = np.zeros(4, np.int64)
+    _measure(tensors.table, scoring.table_limit, nodes, sizes)
+    kept, kept_steps, most, longest = sizes
+    lms, size = len(tensors.lms), GROUP_OPTIONS + most
+    numbers = np.empty((3, size + LANES), np.int32)
+    drafts = _Drafts(numbers[0], numbers[1], np.empty(size * (longest + 1) * lms, STEP), numbers[2])
+    return np.array([len(nodes), kept, kept_steps * lms]), drafts
 
 
 @inline
@@ -206,6 +222,24 @@ def _reordering(table: PhraseTable, scoring: Scoring, row: int, column: int) -> 
 
 
 @inline
+def _within_limits(table: PhraseTable, scoring: Scoring, first_row: int, size: int, drafts: _Drafts) -> int:
+    """List in `drafts.chosen` the best of a node's options from each table, and count them."""
+    start = count = 0
+    while start < size:
+        end, limit = size, scoring.table_limit
+        if len(table.origins) and first_row != COPY:
+            origin = table.origins[first_row + start]
+            limit = scoring.table_limits[origin]
+            while table.origins[first_row + end - 1] != origin:
+                end -= 1
+        kept = best_of(drafts.estimates[start:], end - start, limit, drafts.chosen[count:])
+        for rank in range(count, count + kept):
+            drafts.chosen[rank] += start
+        start, count = end, count + kept
+    return count
+
+
+@inline
 def _keep(
     table: PhraseTable,
     scoring: Scoring,
@@ -222,7 +256,7 @@ def _keep(
         drafts.estimates[index] = _estimate(
             table, scoring, row, drafts.steps[firsts[index] : firsts[index + 1]]
         )
-    count = best_of(drafts.estimates, len(rows), scoring.table_limit, drafts.chosen)
+    count = _within_limits(table, scoring, rows.start, len(rows), drafts)
     phrase, first, step = pool.phrases[used[0]], used[1], used[2]
     phrase["first"], phrase["count"], phrase["estimate"] = first, count, -LIMIT
     for rank in range(count):

@@ -7,9 +7,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from ...intrinsics import LANES, lanes_at_least, prefetch
 from ...jit import inline
 from ...model.phrases import ORIENTATIONS
-from ..interface import Beam
+from ..interface import NEED_BITS, Beam
 from ..scoring import LIMIT, UNREACHABLE, Scoring
-from .coverage import cover, distance, distortion_of, orientation_of
+from .coverage import cover, covers, distance, distortion_of, orientation_of
 from .future import future_change, future_jumps
 from .options import Options
 from .selection import LOWEST, best_of, clamp, cutoff, list_lanes, passing
@@ -67,6 +67,23 @@ def _on_the_path(work: Workspace, distances: np.ndarray, limit: int, count: int,
 
 
 @inline
+def _in_order(work: Workspace, spans: Spans, span: int, count: int) -> int:
+    """Drop the takers that would break through a wall or leave a zone unfinished. Count the rest."""
+    stacks, kept = work.stacks, 0
+    start, end = spans.starts[span], spans.ends[span]
+    for source in work.edges.open[:count]:
+        first_gap, window = int64(stacks.first_gaps[source]), stacks.windows[source]
+        allowed = spans.needs[span] >> NEED_BITS - (start - first_gap) & ~window == 0
+        last_word = stacks.last_ends[source] - 1
+        for column in range(0, spans.zones.shape[1] if last_word >= 0 else 0, 2):
+            left, right = spans.zones[last_word, column], spans.zones[last_word, column + 1]
+            allowed &= (start < right and end > left) or covers(first_gap, window, left, right)
+        work.edges.open[kept] = source
+        kept += allowed
+    return kept
+
+
+@inline
 def link(
     work: Workspace, spans: Spans, pool: Options, scoring: Scoring, beam: Beam, stack: int
 ) -> tuple[int, int]:
@@ -82,6 +99,8 @@ def link(
         takers = _takers(work, beam, stack - (end - start), start, end)
         if distances.shape[1]:
             takers = _on_the_path(work, distances, scoring.distortion_limit, takers, start, end)
+        if len(spans.needs):
+            takers = _in_order(work, spans, span, takers)
         if not takers:
             continue
         phrase = pool.phrases[spans.phrases[span]]

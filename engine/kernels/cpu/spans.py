@@ -11,13 +11,14 @@ from ...ragged import Ragged
 from ..interface import NO_DISTANCES, Matches
 
 NO_NODE = -1
+_ANY_ORDER = np.zeros(0, np.int64), np.zeros((0, 0), np.int32)
 
 
 class Spans(NamedTuple):
     """Spans lie between positions in their sentence, and are in order of their ends.
 
     Those that end after word `i` of the batch run from `by_end[i]` to `by_end[i + 1]`. For `biases`,
-    the weighted input scores, and `distances`, see `Matches`.
+    the weighted input scores, and `distances`, see `Matches`; for `needs` and `zones`, if any, `Order`.
     """
 
     starts: np.ndarray
@@ -26,6 +27,8 @@ class Spans(NamedTuple):
     biases: np.ndarray
     by_end: np.ndarray
     distances: np.ndarray
+    needs: np.ndarray
+    zones: np.ndarray
 
 
 def match(table: PhraseTable, sentences: Ragged) -> Spans:
@@ -33,13 +36,14 @@ def match(table: PhraseTable, sentences: Ragged) -> Spans:
     words = len(sentences.values)
     starts, ends, phrases, biases = np.zeros((4, words * table.longest), np.int32)
     by_end = np.zeros(words + 1, np.int64)
-    spans = Spans(starts, ends, phrases, biases, by_end, NO_DISTANCES)
+    spans = Spans(starts, ends, phrases, biases, by_end, NO_DISTANCES, *_ANY_ORDER)
     _match(table, sentences, spans, np.empty(table.longest + 1, np.int64))
-    return Spans._make((*(column[: by_end[-1]] for column in spans[:4]), by_end, NO_DISTANCES))
+    return Spans._make((*(column[: by_end[-1]] for column in spans[:4]), *spans[4:]))
 
 
 def spans_of(matches: Matches) -> Spans:
-    return Spans._make((*matches.spans.values.T.copy(), matches.by_end, matches.distances.values))
+    order = (matches.order.needs.values, matches.order.zones.values) if matches.order else _ANY_ORDER
+    return Spans._make((*matches.spans.values.T.copy(), matches.by_end, matches.distances.values, *order))
 
 
 @inline

@@ -1,0 +1,1 @@
+"""What users ask of a translation: markup, glossaries, and rules for punctuation and unknown words."""
