@@ -5,7 +5,15 @@ from pathlib import Path
 from ..errors import InputError
 from ..text.settings import TextSettings
 from .folder import load_model
+from .manifest import MANIFEST
 from .model import Model
+
+OWN_RESTORER = "restorer"
+"""A restorer in this subfolder of a model runs before it."""
+
+
+def own_restorer(model: str | Path) -> Path | None:
+    return Path(model, OWN_RESTORER) if Path(model, OWN_RESTORER, MANIFEST).is_file() else None
 
 
 def load_restorer(folder: str | Path, beside: TextSettings | None, side: str) -> Model:
