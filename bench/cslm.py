@@ -92,8 +92,10 @@ def bench_gpu(network, device):
     import torch
     from triton.testing import do_bench
 
+    from phrasebeam.kernels.gpu.cslm import NetworkCopy
+
     torch.cuda.set_device(device)
-    backend = open_network(network, device)
+    backend = NetworkCopy(network, device)
     queries = [torch.from_numpy(array).to(device) for array in random_queries(network, 1 << 17)]
     projection, hidden, hidden_bias, output, vectors, bias = (
         torch.from_numpy(array).to(device).half() for array in network

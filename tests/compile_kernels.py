@@ -13,7 +13,8 @@ import tempfile
 
 import triton
 from plain_cslm import random_network, random_queries
-from random_models import random_model
+from random_models import random_matches, random_model
+from test_search import USUAL
 from test_search_lattices import plf, random_lattice
 from triton.backends.compiler import GPUTarget
 
@@ -75,17 +76,17 @@ def launch_search():
     sentences = Ragged.from_lists([[1, 2, 3] * 5, [2]])
     for model, beam, keep_losers in [
         (usual, Beam(32, 128), False),
-        (usual, Beam(32, 128), True),
         (widest, Beam(5, 20), True),
         (least, Beam(1, 4), False),
     ]:
         GpuBackend(model.model, "cpu").search(sentences, scoring_of(model.model), beam, keep_losers)
     model, reader = usual.model.with_input_features(), LatticeText("plf", False)
     backend = GpuBackend(model, "cpu")
-    for nodes, jump in (20, 1), (900, 900):
-        batch = reader.batch([plf(random_lattice(random.Random(0), nodes, jump))], 0)
-        lattices, _ = reader.read(batch, Decoder(model, backend, 32), None, nodes)
-        backend.search(lattices.matches, scoring_of(model), Beam(1, 4), True)
+    batch = reader.batch([plf(random_lattice(random.Random(0), 900, 900))], 0)
+    lattices, _ = reader.read(batch, Decoder(model, backend, 32), None, 900)
+    backend.search(lattices.matches, scoring_of(model), Beam(1, 4), True)
+    model = random_model(0, **USUAL | {"more_tables": [(1, 0)]}).model
+    GpuBackend(model, "cpu").search(random_matches(model, 0, [30, 30]), scoring_of(model), Beam(3, 12), True)
 
 
 def launch_cslm():

@@ -14,18 +14,21 @@ log = logging.getLogger(__name__)
 
 
 def choose_device(device: str) -> str:
-    """From auto, cpu, cuda or cuda:N to one that works: cpu or cuda:N."""
-    if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
-        raise InputError(f"there is no device {device!r}; choose auto, cpu or cuda")
+    """From auto, cpu, cuda, cuda:N or a list such as cuda:0,cuda:1 to what works: cpu, or cuda:N,..."""
+    device = device.replace(" ", "").lower()
+    if not re.fullmatch(r"auto|cpu|cuda|cuda:\d+(,(cuda:)?\d+)*", device):
+        raise InputError(
+            f"there is no device {device!r}; choose auto, cpu, cuda, or GPUs such as cuda:0,cuda:1"
+        )
     if device == "cpu" or (device == "auto" and not _has_driver()):
         return "cpu"
-    index = int(device.partition(":")[2] or 0)
-    if problem := _gpu_problem(index):
+    indices = [int(index) for index in re.findall(r"\d+", device)] or [0]
+    if problem := next(filter(None, map(_gpu_problem, indices)), None):
         if device != "auto":
             raise InputError(f"cannot use {device}: {problem}, or choose the device cpu")
         log.info(f"Using the CPU, because {problem}.")
         return "cpu"
-    return f"cuda:{index}"
+    return ",".join(f"cuda:{index}" for index in indices)
 
 
 def open_backend(model: Model, device: str) -> Backend:

@@ -1,4 +1,8 @@
-"""Triton kernels. Within a launch, nothing reads what another lane writes, except through atomics."""
+"""Triton kernels.
+
+No program reads what another writes in the same launch, except through atomics. Within a program, a barrier
+stands between a lane's write and another's read. The interpreter cannot show a missing one; a GPU can.
+"""
 
 import warnings
 

@@ -1,124 +1,97 @@
-"""The search on an NVIDIA GPU, for thousands of sentences at once."""
+"""The search on NVIDIA GPUs: cutting a batch into groups of sentences that fit their memory."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+import logging
+from functools import partial
 
 import numpy as np
 import torch
-from triton import knobs, next_power_of_2
+from triton import next_power_of_2
 
-from ...jit import announce_compiling
+from ...errors import InputError
 from ...model.model import Model
 from ...ragged import Ragged
 from ..interface import ARC_FIELDS, Beam, Graphs, Matches, most_spans
 from ..scoring import Scoring
-from .future import chart_of
-from .options import prepare
-from .search import search_chart
-from .spans import match
-from .tensors import allocate_pool, upload, upload_lms, upload_spans, upload_table
-from .workspace import Shape, allocate
+from .replica import Replica
+from .turns import Turns
+from .workspace import Shape, room_bytes
 
-MAX_SENTENCES = 65535
-"""The most that a grid's second axis takes."""
-MAX_WORKSPACE_BYTES = 8 << 30
+GROUP_BYTES = 1 << 30
+MAX_ROOM_BYTES = 8 << 30
+"""Kernels find their places in a room with int32 numbers."""
 
-
-def _note_compilation(*, cache_hit: bool, **details: object) -> None:
-    if not cache_hit:
-        announce_compiling()
+log = logging.getLogger(__name__)
 
 
 class GpuBackend:
-    """Threads take turns at the device; each prepares its input and reads its graphs while others search.
+    """Each call goes to the GPU that is free first. `devices` is as for `Turns`.
 
-    In Triton's interpreter, the device is "cpu".
+    A group's rooms may take `group_bytes`, and so may its trail. That is halved whenever a GPU is full.
     """
 
-    def __init__(self, model: Model, device: str):
-        knobs.compilation.listener = knobs.compilation.listener or _note_compilation
-        self._device = device
-        self._table, self._lms = upload_table(model, device), upload_lms(model, device)
-        self._pool = allocate_pool(model, len(self._lms), device)
-        self._longest = model.table.longest
+    def __init__(self, model: Model, devices: str):
+        self._turns = Turns(partial(Replica, model), devices, "the model")
+        self._longest, self._lms = model.table.longest, max(len(model.lms), 1)
         self._most_options = max(int(np.diff(model.table.options).max()), 1)
-        self._lock = threading.Lock()
-        self._weighted: tuple[Scoring, Scoring] | None = None
-        self.workspace_bytes = MAX_WORKSPACE_BYTES
-        if device != "cpu":
-            self.workspace_bytes = min(torch.cuda.mem_get_info(device)[0] // 3, MAX_WORKSPACE_BYTES)
+        self.group_bytes = GROUP_BYTES
 
     def batch_bytes(self, n: int) -> int:
-        return min(1 << 21, (1 << 25) // n)
+        return min(1 << 19, (1 << 23) // n)
 
     def search(self, sentences: Ragged | Matches, scoring: Scoring, beam: Beam, keep_losers: bool) -> Graphs:
         # The rest have no words to cover.
         lengths = sentences.lengths * (sentences.complete if isinstance(sentences, Matches) else 1)
         order, empty = np.argsort(-lengths, kind="stable"), np.count_nonzero(lengths == 0)
-        shape = self._shape(sentences, scoring)
-        parts = [
-            self._search(sentences.take(group), shape, scoring, beam, keep_losers)
-            for group in self._groups(order[: len(order) - empty], lengths, shape, beam)
-        ]
+        shape, waiting, parts = self._shape(sentences, scoring), order[: len(order) - empty], []
+        width = beam.candidates if keep_losers else beam.hypotheses
+        word_bytes = 32 * (width + self._longest) + 10 * shape.reach
+        while len(waiting):
+            parts.append(self._search_some(sentences, waiting, word_bytes, shape, scoring, beam, keep_losers))
+            waiting = waiting[len(parts[-1].pruned) :]
         no_arcs = Ragged.from_lengths(np.zeros((0, ARC_FIELDS), np.int32), np.zeros(empty, np.int64))
         arcs, pruned = zip(*parts, Graphs(no_arcs, np.zeros(empty, np.bool_)), strict=True)
         places = np.argsort(order)
         return Graphs(Ragged.concatenate(arcs).take(places), np.concatenate(pruned)[places])
 
     def _shape(self, sentences: Ragged | Matches, scoring: Scoring) -> Shape:
+        reach, options = max(scoring.distortion_limit, 1), min(scoring.table_limit, self._most_options)
         if isinstance(sentences, Matches):
-            reach, (starts, ends) = sentences.reach, sentences.spans.values.T[:2]
+            reach, (starts, ends) = sentences.reach or reach, sentences.spans.values.T[:2]
             longest, spans = int((ends - starts).max(initial=0)), most_spans(sentences.by_end, reach)
+            if sentences.supplied:
+                options = int(np.diff(sentences.supplied.options).max(initial=options))
         else:
-            reach, longest = max(scoring.distortion_limit, 1), self._longest
+            longest = self._longest
             spans = min(2 * reach - 1, int(sentences.lengths.max(initial=0))) * longest
-        return Shape(reach, next_power_of_2(longest + 1), spans, min(scoring.table_limit, self._most_options))
+        ring = max(next_power_of_2(longest + 1), 16)  # `chart_of` compiles anew for each.
+        return Shape(reach, ring, spans, options)
 
-    def _groups(
-        self, order: np.ndarray, lengths: np.ndarray, shape: Shape, beam: Beam
-    ) -> Iterator[np.ndarray]:
-        """Cut the ordered sentences into runs whose buffers fit the workspace."""
-        one = allocate(1, beam, shape, self._lms, "meta")
-        sentence_bytes = sum(item.nbytes for part in one[:-1] for item in part if torch.is_tensor(item))
-        word_bytes = 32 * (beam.candidates + self._longest) + 10 * shape.reach
-        while len(order):
-            needed = np.cumsum(sentence_bytes + word_bytes * lengths[order[:MAX_SENTENCES]])
-            count = max(int(np.searchsorted(needed, self.workspace_bytes)), 1)
-            yield order[:count]
-            order = order[count:]
-
-    def _search(
-        self, sentences: Ragged | Matches, shape: Shape, scoring: Scoring, beam: Beam, keep_losers: bool
+    def _search_some(
+        self,
+        sentences: Ragged | Matches,
+        waiting: np.ndarray,
+        word_bytes: int,
+        shape: Shape,
+        scoring: Scoring,
+        beam: Beam,
+        keep_losers: bool,
     ) -> Graphs:
-        lengths, device = sentences.lengths, self._device
-        positions = (np.arange(lengths.sum()) - np.repeat(sentences.offsets[:-1], lengths)).astype(np.int32)
-        words_left = np.repeat(lengths.astype(np.int32), lengths) - positions
-        with self._lock, self._on_device():
-            weights = self._weights(scoring)
-            offsets, remaining = upload(sentences.offsets, device), upload(words_left, device)
-            if isinstance(sentences, Matches):
-                spans = upload_spans(sentences, device)
-            else:
-                words = upload(sentences.values, device)
-                spans = match(self._table, self._longest, words, upload(positions, device), remaining)
+        """Search as many of the first `waiting` sentences as fit."""
+        needed, room = np.cumsum(word_bytes * sentences.lengths[waiting]), room_bytes(beam, shape, self._lms)
+        while room <= MAX_ROOM_BYTES:
+            allowed = self.group_bytes
+            count, rooms = max(int(np.searchsorted(needed, allowed)), 1), max(allowed // room, 1)
+            group = sentences.take(waiting[:count])
             try:
-                prepare(self._table, self._lms, weights, spans, self._pool)
-            except BaseException:
-                self._weighted = None  # Phrases may have been claimed and not prepared.
-                raise
-            chart = chart_of(offsets, remaining, spans, self._pool, shape.reach, shape.ring)
-            work = allocate(len(lengths), beam, shape, self._lms, device)
-            return search_chart(chart, lengths, self._pool, self._lms, weights, work, keep_losers)
-
-    def _on_device(self) -> AbstractContextManager:
-        return nullcontext() if self._device == "cpu" else torch.cuda.device(self._device)
-
-    def _weights(self, scoring: Scoring) -> Scoring:
-        """Every field as a tensor, so that new weights compile nothing. They make all options stale."""
-        if self._weighted is None or self._weighted[0] is not scoring:
-            fields = (np.int64(field) if isinstance(field, int) else field for field in scoring)
-            tensors = Scoring._make(upload(np.asarray(field), self._device) for field in fields)
-            self._weighted = scoring, tensors
-            self._pool.claimed.zero_()
-        return self._weighted[1]
+                with self._turns.take() as replica:
+                    return replica.search(group, shape, scoring, beam, keep_losers, rooms)
+            except torch.OutOfMemoryError:
+                if count == 1:
+                    break
+                tried = max(int(needed[count - 1]), room * min(rooms, count))
+                self.group_bytes = min(self.group_bytes, tried // 2)
+                log.debug(f"The GPU is full, so groups now take {self.group_bytes:,} bytes.")
+        raise InputError(
+            f"the GPU lacks the {(needed[0] + room) / 2**20:,.0f} MiB that one sentence needs at this beam; "
+            "lower the beam, or choose the device cpu"
+        )

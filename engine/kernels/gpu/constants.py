@@ -5,7 +5,7 @@ from triton.language import constexpr
 from ...model import ngram, phrases
 from .. import interface, scoring
 
-ROOT, END_WORD = constexpr(ngram.ROOT), constexpr(ngram.END)
+ROOT, BEGIN_WORD, END_WORD = constexpr(ngram.ROOT), constexpr(ngram.BEGIN), constexpr(ngram.END)
 BUCKET_KEYS, NO_KEY = constexpr(ngram.BUCKET_KEYS), constexpr(ngram.NO_KEY)
 HASH_FACTOR = constexpr(ngram.HASH_FACTOR)
 
@@ -15,6 +15,7 @@ DISCONTINUOUS, ORIENTATIONS = constexpr(phrases.DISCONTINUOUS), constexpr(phrase
 SOURCE, TARGET = constexpr(interface.SOURCE), constexpr(interface.TARGET)
 START, END = constexpr(interface.START), constexpr(interface.END)
 SPAN, OPTION, LOSS = constexpr(interface.SPAN), constexpr(interface.OPTION), constexpr(interface.LOSS)
+NEED_BITS = constexpr(interface.NEED_BITS)
 ARC_FIELDS, COPY = constexpr(interface.ARC_FIELDS), constexpr(interface.COPY)
 
 LIMIT, UNREACHABLE, MIX = constexpr(scoring.LIMIT), constexpr(scoring.UNREACHABLE), constexpr(scoring.MIX)

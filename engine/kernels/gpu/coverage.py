@@ -7,7 +7,7 @@ are masked out later may hold anything, so every shift is kept in range.
 import triton
 import triton.language as tl
 
-from .constants import DISCONTINUOUS, MONOTONE, NONE, SWAP
+from .constants import DISCONTINUOUS, MONOTONE, NEED_BITS, NONE, SWAP
 from .tensors import Chart
 
 
@@ -57,6 +57,34 @@ def is_free(
     offset = start - first_gap
     inside = (offset == 0) | ((offset > 0) & (end - first_gap <= REACH))
     return inside & (window >> (offset & 63) & low_bits(end - start) == 0)
+
+
+@triton.jit
+def in_order(
+    chart: Chart,
+    offset: tl.tensor,
+    span: tl.tensor,
+    first_gap: tl.tensor,
+    window: tl.tensor,
+    last_end: tl.tensor,
+    valid: tl.tensor,
+) -> tl.tensor:
+    """Those `valid` edges that break through no wall, and leave no zone unfinished."""
+    spans = chart.spans
+    if spans.needs is not None:
+        start, end = tl.load(spans.starts + span, mask=valid), tl.load(spans.ends + span, mask=valid)
+        needs = tl.load(spans.needs + span, mask=valid, other=0)
+        valid &= needs >> (first_gap - start + NEED_BITS & 63) & ~window == 0
+        column, columns = 0, tl.load(spans.zone_columns)
+        while column < columns:
+            zone, moved = spans.zones + (offset + last_end - 1) * columns + column, valid & (last_end > 0)
+            left, right = tl.load(zone, mask=moved, other=0), tl.load(zone + 1, mask=moved, other=0)
+            filled = (left > first_gap) & (
+                trailing_zeros(~(window >> (left - first_gap & 63))) >= right - left
+            )
+            valid &= ((start < right) & (end > left)) | (right <= first_gap) | filled
+            column += 2
+    return valid
 
 
 @triton.jit

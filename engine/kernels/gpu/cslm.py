@@ -1,8 +1,7 @@
 """A CSLM's network on the GPU. Products take float16 operands and add up in float32."""
 
 import math
-import threading
-from contextlib import nullcontext
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +10,11 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
+from ...errors import InputError
 from ...model.cslm import Network
 from ..networks import Queries
 from .tensors import upload
+from .turns import Turns
 
 LOG2_E = tl.constexpr(math.log2(math.e))
 UNIT_TILE = tl.constexpr(64)
@@ -51,22 +52,34 @@ TILINGS = {
 
 
 class GpuNetwork:
-    """Threads take turns at the device. In Triton's interpreter, the device is "cpu"."""
+    """Each call goes to the GPU that is free first. `devices` is as for `Turns`."""
 
     batch_contexts = 1 << 19
 
-    def __init__(self, network: Network, device: str):
-        size = min(size for size in TILINGS if size >= network.projection.shape[1])
-        self._device, self._lock, self.tiling = device, threading.Lock(), TILINGS[size]
-        self.weights = _padded_weights(network, size, self.tiling.words, device)
+    def __init__(self, network: Network, devices: str):
+        self._turns = Turns(partial(NetworkCopy, network), devices, "the CSLM")
 
     def score(self, queries: Queries) -> np.ndarray:
-        with self._lock, nullcontext() if self._device == "cpu" else torch.cuda.device(self._device):
-            return self.launch(*(upload(array, self._device) for array in queries)).numpy(force=True)
+        try:
+            with self._turns.take() as copy:
+                return copy.launch(*(upload(array, copy.device) for array in queries)).numpy(force=True)
+        except torch.OutOfMemoryError:
+            if len(queries.contexts) == 1:
+                raise InputError("the GPU has no memory left; free some, or choose the device cpu") from None
+        return np.concatenate([self.score(half) for half in queries.split(-(-len(queries.contexts) // 2))])
+
+
+class NetworkCopy:
+    """A network on one GPU."""
+
+    def __init__(self, network: Network, device: str):
+        size = min(size for size in TILINGS if size >= network.projection.shape[1])
+        self.device, self.tiling = device, TILINGS[size]
+        self.tensors = _padded_weights(network, size, self.tiling.words, device)
 
     def launch(self, contexts: Tensor, owners: Tensor, words: Tensor) -> Tensor:
-        """`score`, with queries and results on the device."""
-        weights, tiling, count = self.weights, self.tiling, len(contexts)
+        """The scores of the queries. All are on the device."""
+        weights, tiling, count = self.tensors, self.tiling, len(contexts)
         listed, size = weights.word_vectors.shape
         predictions = weights.word_vectors.new_empty(count, size)
         normalisers, scores = weights.word_bias.new_empty(count), weights.word_bias.new_empty(len(words))

@@ -8,7 +8,9 @@ from torch import Tensor
 from ..scoring import Scoring
 from .constants import UNREACHABLE
 from .coverage import bit_length, distance, popcount, trailing_zeros
-from .tensors import Chart, Pool, Spans
+from .pool import Pool
+from .tensors import Chart, Spans
+from .workspace import Place
 
 LANES = 32
 
@@ -113,8 +115,7 @@ def future_change(
 def detour_of(
     chart: Chart,
     scoring: Scoring,
-    offset: tl.tensor,
-    complete: tl.tensor,
+    at: Place,
     first_gap: tl.tensor,
     window: tl.tensor,
     end: tl.tensor,
@@ -122,9 +123,11 @@ def detour_of(
     REACH: tl.constexpr,
 ) -> tl.tensor:
     """The distortion still to come, unless early distortion has charged it or nothing is left."""
-    jump = tl.where(complete | (tl.load(scoring.early_distortion) != 0), 0, tl.load(scoring.jump))
+    jump = tl.where(
+        (at.stack == at.words) | (tl.load(scoring.early_distortion) != 0), 0, tl.load(scoring.jump)
+    )
     beyond = popcount(window)
     if chart.spans.distances is not None:
-        across = distance(chart, offset, first_gap, first_gap + bit_length(window), valid, REACH)
+        across = distance(chart, at.offset, first_gap, first_gap + bit_length(window), valid, REACH)
         beyond = tl.minimum(beyond, tl.maximum(across - 1, 0))
-    return jump * (distance(chart, offset, end, first_gap, valid, REACH) + beyond)
+    return jump * (distance(chart, at.offset, end, first_gap, valid, REACH) + beyond)

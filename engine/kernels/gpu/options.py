@@ -3,35 +3,63 @@
 import torch
 import triton
 import triton.language as tl
+from torch import Tensor
 
-from ..scoring import Scoring
+from ..scoring import LIMIT, Scoring
 from .constants import ABSENT, COPY, NONE, ORIENTATIONS, ROOT
 from .lm import lm_step, weigh
+from .pool import Extent, Pool, spare_part
 from .selection import admit, clamp, cutoff
-from .tensors import LM, Pool, Spans, Table
+from .tensors import LM, Spans, Table
 
 LANES = 32
 PROGRAMS = 8192
 
 
 def prepare(table: Table, lms: tuple[LM, ...], scoring: Scoring, spans: Spans, pool: Pool) -> None:
-    """Only the device knows how many phrases are new, so a fixed number of programs share them out."""
+    """Those of the spans' phrases that are the model's own."""
     fresh, count = torch.empty_like(spans.phrases), spans.phrases.new_zeros(1)
-    _claim[(triton.cdiv(len(fresh), 128),)](spans.phrases, spans.by_end[-1:].clone(), pool, fresh, count, 128)
-    grid = (min(len(spans.by_end), PROGRAMS),)
+    size, nodes = spans.by_end[-1:].clone(), len(pool.claimed)
+    _claim[(triton.cdiv(len(fresh), 128),)](spans.phrases, size, pool.claimed, nodes, fresh, count, 128)
+    _prepare(table, lms, scoring, pool, fresh, count)
+
+
+def prepare_supplied(
+    supplied: Table, lms: tuple[LM, ...], scoring: Scoring, pool: Pool, own: Extent, rows: int
+) -> None:
+    """All of them, after the model's `own` room in the pool. Their options get numbers after its `rows`."""
+    part, phrases, options = spare_part(pool, own), len(supplied.options) - 1, len(supplied.scores)
+    fresh = torch.arange(phrases, dtype=torch.int32, device=pool.firsts.device)
+    unlimited = scoring._replace(table_limit=fresh.new_full((1,), LIMIT, dtype=torch.int64))  # type: ignore[arg-type]
+    _prepare(supplied, lms, unlimited, part, fresh, fresh.new_full((1,), phrases))
+    part.firsts[:phrases] += own.slots
+    part.first_steps[:options] += own.steps
+    part.rows[:options] += rows
+
+
+def _prepare(
+    table: Table, lms: tuple[LM, ...], scoring: Scoring, pool: Pool, fresh: Tensor, count: Tensor
+) -> None:
+    """Only the device knows how many phrases are fresh, so a fixed number of programs share them out."""
+    grid = (min(len(fresh), PROGRAMS),)
     _draft[grid](table, lms, scoring, pool, fresh, count, len(scoring.table), LANES, num_warps=1)
     _keep[grid](table, scoring, pool, fresh, count, len(scoring.reordering) > 0, LANES, num_warps=1)
 
 
-@triton.jit
+@triton.jit(do_not_specialize=["nodes"])
 def _claim(
-    phrases: tl.tensor, size: tl.tensor, pool: Pool, fresh: tl.tensor, count: tl.tensor, BLOCK: tl.constexpr
+    phrases: tl.tensor,
+    size: tl.tensor,
+    claimed: tl.tensor,
+    nodes: int,
+    fresh: tl.tensor,
+    count: tl.tensor,
+    BLOCK: tl.constexpr,
 ) -> None:
     """List each unprepared phrase once. Their order varies from run to run, but nothing depends on it."""
     span = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    present = span < tl.load(size)
-    node = tl.load(phrases + span, mask=present, other=0)
-    new = present & (tl.atomic_xchg(pool.claimed + node, 1, mask=present, sem="relaxed") == 0)
+    node = tl.load(phrases + span, mask=span < tl.load(size), other=nodes)
+    new = (node < nodes) & (tl.atomic_xchg(claimed + node, 1, mask=node < nodes, sem="relaxed") == 0)
     place = tl.atomic_add(count + tl.zeros_like(span), 1, mask=new, sem="relaxed")
     tl.store(fresh + place, node, mask=new)
 
@@ -147,6 +175,57 @@ def _reordering(
 
 
 @triton.jit
+def _run_of(
+    table: Table,
+    scoring: Scoring,
+    first_row: tl.tensor,
+    start: tl.tensor,
+    size: tl.tensor,
+    BLOCK: tl.constexpr,
+) -> tl.tuple:
+    """Where the options of the table that has the one at `start` end, and that table's limit."""
+    end, limit = size, tl.load(scoring.table_limit).to(tl.int32)
+    if table.origins is not None:  # noqa: SIM102 (the compiler settles this one)
+        if first_row != COPY:
+            origin = tl.load(table.origins + first_row + start)
+            limit = tl.load(scoring.table_limits + origin.to(tl.int32))
+            first, end = start, start
+            while first < size:
+                lanes = first + tl.arange(0, BLOCK)
+                origins = tl.load(table.origins + first_row + lanes, mask=lanes < size, other=0)
+                end += tl.sum(((lanes < size) & (origins == origin)).to(tl.int32))
+                first += BLOCK
+    return end, limit
+
+
+@triton.jit
+def _place(
+    table: Table,
+    scoring: Scoring,
+    pool: Pool,
+    node: tl.tensor,
+    row: tl.tensor,
+    slot: tl.tensor,
+    estimate: tl.tensor,
+    kept: tl.tensor,
+    REORDERS: tl.constexpr,
+) -> tl.tensor:
+    """One lane writes one option into its slot. Returns the best total for each orientation."""
+    orientation = tl.arange(0, 4)[None, :]
+    first_step, length = _extent(table, pool, node, row, kept)[1:]
+    tl.store(pool.rows + slot, row.to(tl.int32), mask=kept)
+    tl.store(pool.first_steps + slot, first_step, mask=kept)
+    tl.store(pool.lengths + slot, length.to(tl.int32), mask=kept)
+    cells, written = slot[:, None] * ORIENTATIONS + orientation, kept[:, None] & (orientation < ORIENTATIONS)
+    totals = estimate[:, None] + _reordering(table, scoring, row, kept, 0, REORDERS)
+    tl.store(pool.totals + cells, totals, mask=written)
+    tl.store(
+        pool.forward + cells, _reordering(table, scoring, row, kept, ORIENTATIONS, REORDERS), mask=written
+    )
+    return tl.max(tl.where(written, totals, ABSENT), 0)
+
+
+@triton.jit
 def _keep(
     table: Table,
     scoring: Scoring,
@@ -162,29 +241,22 @@ def _keep(
     while turn < tl.load(count):
         node = tl.load(fresh + turn).to(tl.int64)
         first_row, first_slot, size = _range_of(table, pool, node)
-        threshold, ties, _, best = cutoff(pool.drafts + first_slot, size, tl.load(scoring.table_limit), BLOCK)
-        bounds = tl.full([4], ABSENT, tl.int32)
-        start, total = 0, 0
+        bounds, best = tl.full([4], ABSENT, tl.int32), tl.full([], ABSENT, tl.int32)
+        start, total = tl.zeros_like(size), 0
         while start < size:
-            lanes = start + tl.arange(0, BLOCK)
-            estimate = tl.load(pool.drafts + first_slot + lanes, mask=lanes < size, other=ABSENT)
-            kept, rank, ties, total = admit(estimate, threshold, ties, total)
-            row, slot = first_row + lanes, first_slot + rank
-            first_step, length = _extent(table, pool, node, row, kept)[1:]
-            tl.store(pool.rows + slot, row.to(tl.int32), mask=kept)
-            tl.store(pool.first_steps + slot, first_step, mask=kept)
-            tl.store(pool.lengths + slot, length.to(tl.int32), mask=kept)
-            cells = slot[:, None] * ORIENTATIONS + orientation[None, :]
-            written = kept[:, None] & (orientation[None, :] < ORIENTATIONS)
-            values = estimate[:, None] + _reordering(table, scoring, row, kept, 0, REORDERS)
-            tl.store(pool.totals + cells, values, mask=written)
-            tl.store(
-                pool.forward + cells,
-                _reordering(table, scoring, row, kept, ORIENTATIONS, REORDERS),
-                mask=written,
-            )
-            bounds = tl.maximum(bounds, tl.max(tl.where(written, values, ABSENT), 0))
-            start += BLOCK
+            end, limit = _run_of(table, scoring, first_row, start, size, BLOCK)
+            threshold, ties, _, most = cutoff(pool.drafts + first_slot + start, end - start, limit, BLOCK)
+            best = tl.maximum(best, most)
+            while start < end:
+                lanes = start + tl.arange(0, BLOCK)
+                estimate = tl.load(pool.drafts + first_slot + lanes, mask=lanes < end, other=ABSENT)
+                kept, rank, ties, total = admit(estimate, threshold, ties, total)
+                row, slot = first_row + lanes, first_slot + rank
+                bounds = tl.maximum(
+                    bounds, _place(table, scoring, pool, node, row, slot, estimate, kept, REORDERS)
+                )
+                start += BLOCK
+            start = end
         tl.store(pool.firsts + node, first_slot.to(tl.int32))
         tl.store(pool.counts + node, total)
         tl.store(pool.estimates + node, best)

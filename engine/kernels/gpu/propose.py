@@ -1,52 +1,82 @@
-"""Step one: estimates for a stack's edges, and then for the options of the best edges.
-
-Each kernel's grid is (tiles, sentences), and one lane owns one score.
-"""
+"""Step one: estimates for a stack's edges, and then for the best edges' options. A lane owns an edge."""
 
 import triton
 import triton.language as tl
 
 from ..scoring import Scoring
 from .constants import ABSENT, ORIENTATIONS, UNREACHABLE
-from .coverage import cover, distance, is_free, orientation_of
+from .coverage import cover, distance, in_order, is_free, orientation_of
 from .future import detour_of, future_change
+from .pool import Pool
 from .selection import clamp
-from .tensors import Chart, Pool
-from .workspace import Stacks, Workspace
+from .tensors import Chart
+from .workspace import Place, Stacks, Workspace
+
+READS = tl.constexpr(4)
+"""So many of an edge's options are read at once, so that the reads overlap."""
 
 
 @triton.jit
-def locate(chart: Chart, BLOCK: tl.constexpr) -> tl.tuple:
-    """This program's sentence, that sentence's offset and length, and the program's lanes."""
-    sentence = tl.program_id(1).to(tl.int64)
-    offset = tl.load(chart.offsets + sentence)
-    words = (tl.load(chart.offsets + sentence + 1) - offset).to(tl.int32)
-    return sentence, offset, words, tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+def ring_place(at: Place, stack: tl.tensor) -> tl.tensor:
+    return at.room.number * at.room.ring + (stack & at.room.ring - 1)
 
 
 @triton.jit
-def ring_place(stacks: Stacks, sentence: tl.tensor, stack: tl.tensor) -> tl.tensor:
-    return sentence * stacks.ring + (stack & stacks.ring - 1)
+def _first_span(chart: Chart, at: Place, REACH: tl.constexpr) -> tl.tensor:
+    return tl.load(chart.spans.by_end + at.offset + tl.maximum(at.stack - REACH, 0))
 
 
 @triton.jit
-def edge_of(
-    chart: Chart,
-    stacks: Stacks,
-    sentence: tl.tensor,
-    offset: tl.tensor,
-    stack: tl.tensor,
-    edge: tl.tensor,
-    present: tl.tensor,
-    REACH: tl.constexpr,
-) -> tl.tuple:
+def edge_of(chart: Chart, at: Place, edge: tl.tensor, present: tl.tensor, REACH: tl.constexpr) -> tl.tuple:
     """Each edge's span, its start, end and phrase, and the place of the edge's hypothesis in `stacks`."""
-    span = tl.load(chart.spans.by_end + offset + tl.maximum(stack - REACH, 0)) + edge // stacks.hypotheses
+    span = _first_span(chart, at, REACH) + edge // at.room.hypotheses
     start = tl.load(chart.spans.starts + span, mask=present, other=0)
     end = tl.load(chart.spans.ends + span, mask=present, other=0)
     phrase = tl.load(chart.spans.phrases + span, mask=present, other=0).to(tl.int64)
-    origin = ring_place(stacks, sentence, stack - (end - start))
-    return span, start, end, phrase, origin * stacks.hypotheses + edge % stacks.hypotheses
+    origin = ring_place(at, at.stack - (end - start))
+    return span, start, end, phrase, origin * at.room.hypotheses + edge % at.room.hypotheses
+
+
+@triton.jit
+def _read(stacks: Stacks, source: tl.tensor, present: tl.tensor) -> tl.tuple:
+    """A hypothesis's first gap and window, and its last phrase's start and end."""
+    return (
+        tl.load(stacks.first_gaps + source, mask=present, other=0),
+        tl.load(stacks.windows + source, mask=present, other=0),
+        tl.load(stacks.last_starts + source, mask=present, other=0),
+        tl.load(stacks.last_ends + source, mask=present, other=0),
+    )
+
+
+@triton.jit
+def link(
+    chart: Chart, scoring: Scoring, work: Workspace, at: Place, REACH: tl.constexpr, BLOCK: tl.constexpr
+) -> tl.tensor:
+    """Name the edges whose hypotheses may take their spans, and count them."""
+    stacks, last_span = work.stacks, tl.minimum(at.stack + REACH - 1, at.words)
+    spans = tl.load(chart.spans.by_end + at.offset + last_span) - _first_span(chart, at, REACH)
+    limit = tl.load(scoring.distortion_limit).to(tl.int32)
+    first, count = 0, 0
+    while first < spans * at.room.hypotheses:
+        edge = first + tl.arange(0, BLOCK)
+        valid = edge < spans * at.room.hypotheses
+        span, start, end, _, source = edge_of(chart, at, edge, valid, REACH)
+        valid &= end - start <= at.stack
+        size = tl.load(stacks.sizes + ring_place(at, at.stack - (end - start)), mask=valid, other=0)
+        first_gap, window, _, last_end = _read(stacks, source, valid)
+        valid &= (edge % at.room.hypotheses < size) & is_free(first_gap, window, start, end, REACH)
+        ahead = valid & (start != first_gap)
+        jump = distance(chart, at.offset, start, last_end, ahead, REACH)
+        valid &= ~ahead | (
+            tl.maximum(jump, distance(chart, at.offset, first_gap, end, ahead, REACH)) <= limit
+        )
+        valid = in_order(chart, at.offset, span, first_gap, window, last_end, valid)
+        places = count + tl.cumsum(valid.to(tl.int32), 0) - 1
+        tl.store(work.edges.names + at.room.number * at.room.edges + places, edge, mask=valid)
+        count += tl.sum(valid.to(tl.int32))
+        first += BLOCK
+    tl.debug_barrier()
+    return count
 
 
 @triton.jit
@@ -60,79 +90,106 @@ def _distortion(
     end: tl.tensor,
     valid: tl.tensor,
     REACH: tl.constexpr,
-) -> tl.tuple:
-    """Whether the span is within the distortion limit; and the jump, or Moses's early cost."""
+) -> tl.tensor:
+    """The jump, or Moses's early cost."""
     ahead = valid & (start != first_gap)
-    jump = distance(chart, offset, start, last_end, valid, REACH)
-    furthest = tl.maximum(jump, distance(chart, offset, first_gap, end, ahead, REACH))
     since = tl.where(end < last_end, start, tl.maximum(first_gap, last_end))
     early = tl.where(ahead, 2 * distance(chart, offset, since, end, ahead, REACH), 0)
-    near = (start == first_gap) | (furthest <= tl.load(scoring.distortion_limit))
-    return near, tl.where(tl.load(scoring.early_distortion) != 0, early, jump)
+    jump = distance(chart, offset, start, last_end, valid, REACH)
+    return tl.where(tl.load(scoring.early_distortion) != 0, early, jump)
 
 
-@triton.jit(do_not_specialize=["stack"])
-def link(
+@triton.jit
+def estimate(
     chart: Chart,
     pool: Pool,
     scoring: Scoring,
     work: Workspace,
-    stack: int,
+    at: Place,
+    count: tl.tensor,
     REACH: tl.constexpr,
     BLOCK: tl.constexpr,
 ) -> None:
-    """Give each edge the estimate of its best option, or ABSENT if its hypothesis cannot take its span."""
-    sentence, offset, words, edge = locate(chart, BLOCK)
-    stacks, by_end = work.stacks, chart.spans.by_end + offset
-    first_span = tl.load(by_end + tl.maximum(stack - REACH, 0))
-    spans = tl.load(by_end + tl.minimum(stack + REACH - 1, words)) - first_span
-    size = spans * stacks.hypotheses
-    tl.store(work.edges.sizes + sentence, size, mask=tl.program_id(0) == 0)
-    if tl.program_id(0) * BLOCK < size:
-        valid = edge < size
-        span, start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, valid, REACH)
-        origin = ring_place(stacks, sentence, stack - (end - start))
-        valid &= (end - start <= stack) & (edge % stacks.hypotheses < tl.load(stacks.sizes + origin))
-        first_gap, window = tl.load(stacks.first_gaps + source), tl.load(stacks.windows + source)
-        last_start, last_end = tl.load(stacks.last_starts + source), tl.load(stacks.last_ends + source)
-        valid &= is_free(first_gap, window, start, end, REACH)
-        near, jump = _distortion(chart, scoring, offset, first_gap, last_end, start, end, valid, REACH)
-        future = chart.future + offset * (REACH + 1)
-        bound = future_change(future, words, first_gap, window, start, end, valid, REACH)
-        valid &= near & (bound > UNREACHABLE // 2)
-
+    """Give each edge the estimate of its best option, or ABSENT if it leads nowhere."""
+    stacks, offset, future = work.stacks, at.offset, chart.future + at.offset * (REACH + 1)
+    first = 0
+    while first < count:
+        lanes = first + tl.arange(0, BLOCK)
+        cells, present = at.room.number * at.room.edges + lanes, lanes < count
+        edge = tl.load(work.edges.names + cells, mask=present, other=0)
+        span, start, end, phrase, source = edge_of(chart, at, edge, present, REACH)
+        first_gap, window, last_start, last_end = _read(stacks, source, present)
+        change = future_change(future, at.words, first_gap, window, start, end, present, REACH)
         orientation = orientation_of(last_start, last_end, start, end)
-        bound += tl.load(stacks.levels + origin)
-        bound -= tl.load(stacks.levels + ring_place(stacks, sentence, stack - 1))
-        bound += tl.load(stacks.scores + source * ORIENTATIONS + orientation, mask=valid, other=0)
-        bound += tl.load(pool.bounds + phrase * ORIENTATIONS + orientation, mask=valid, other=0)
-        bound += tl.load(chart.spans.biases + span, mask=valid, other=0) + tl.load(scoring.jump) * jump
+        jump = _distortion(chart, scoring, offset, first_gap, last_end, start, end, present, REACH)
+
+        bound = change - tl.load(stacks.levels + ring_place(at, at.stack - 1))
+        bound += tl.load(stacks.levels + ring_place(at, at.stack - (end - start)), mask=present, other=0)
+        bound += tl.load(stacks.scores + source * ORIENTATIONS + orientation, mask=present, other=0)
+        bound += tl.load(pool.bounds + phrase * ORIENTATIONS + orientation, mask=present, other=0)
+        bound += tl.load(chart.spans.biases + span, mask=present, other=0) + tl.load(scoring.jump) * jump
         first_gap, window = cover(first_gap, window, start, end)
-        bound += detour_of(chart, scoring, offset, stack == words, first_gap, window, end, valid, REACH)
-        cells = work.edges.scores + sentence * work.edges.width + edge
-        tl.store(cells, tl.where(valid, clamp(bound), ABSENT), mask=edge < size)
+        bound += detour_of(chart, scoring, at, first_gap, window, end, present, REACH)
+        bound = tl.where(change > UNREACHABLE // 2, clamp(bound), ABSENT)
+        tl.store(work.edges.scores + cells, bound, mask=present)
+        first += BLOCK
 
 
-@triton.jit(do_not_specialize=["stack"])
+@triton.jit
+def _option_estimate(
+    totals: tl.tensor, rank: tl.tensor, options: tl.tensor, bound: tl.tensor, best: tl.tensor
+) -> tl.tensor:
+    """`bound` is the estimate of the option whose total is the `best`."""
+    total = tl.load(totals + rank * ORIENTATIONS, mask=options > rank, other=0)
+    return tl.where(options > rank, bound + clamp(total - best), ABSENT)
+
+
+@triton.jit
 def expand(
-    chart: Chart, pool: Pool, work: Workspace, stack: int, REACH: tl.constexpr, BLOCK: tl.constexpr
-) -> None:
-    """Give each option of each chosen edge its estimate. No other edge can have one of the best options."""
-    sentence, offset, _, proposal = locate(chart, BLOCK)
-    stacks, edges = work.stacks, work.edges
-    size = tl.load(edges.counts + sentence) * work.options
-    tl.store(work.proposals.sizes + sentence, size, mask=tl.program_id(0) == 0)
-    if tl.program_id(0) * BLOCK < size:
-        present, rank = proposal < size, proposal % work.options
-        chosen = edges.chosen + sentence * edges.wanted
-        edge = tl.load(chosen + proposal // work.options, mask=present, other=0)
-        start, end, phrase, source = edge_of(chart, stacks, sentence, offset, stack, edge, present, REACH)[1:]
-        valid = present & (rank < tl.load(pool.counts + phrase, mask=present, other=0))
-        last_start, last_end = tl.load(stacks.last_starts + source), tl.load(stacks.last_ends + source)
+    chart: Chart,
+    pool: Pool,
+    work: Workspace,
+    at: Place,
+    edges: tl.tensor,
+    floor: tl.tensor,
+    REACH: tl.constexpr,
+    BLOCK: tl.constexpr,
+) -> tl.tensor:
+    """Propose the options of the chosen `edges` that reach the `floor` of those edges, and count them.
+
+    No other option can be among the best. A lane first counts its own, to learn where they go.
+    """
+    stacks, proposals, floor = work.stacks, work.proposals, tl.maximum(floor, ABSENT + 1)
+    first, count = 0, 0
+    while first < edges:
+        lanes = first + tl.arange(0, BLOCK)
+        cells, present = at.room.number * at.room.candidates + lanes, lanes < edges
+        edge = tl.load(work.edges.chosen_names + cells, mask=present, other=0)
+        bound = tl.load(work.edges.chosen_scores + cells, mask=present, other=0)
+        _, start, end, phrase, source = edge_of(chart, at, edge, present, REACH)
+        _, _, last_start, last_end = _read(stacks, source, present)
         orientation = orientation_of(last_start, last_end, start, end)
-        option = tl.load(pool.firsts + phrase, mask=valid, other=0).to(tl.int64) + rank
-        regret = tl.load(pool.totals + option * ORIENTATIONS + orientation, mask=valid, other=0)
-        regret -= tl.load(pool.bounds + phrase * ORIENTATIONS + orientation, mask=valid, other=0)
-        estimate = tl.load(edges.scores + sentence * edges.width + edge, mask=valid, other=0) + clamp(regret)
-        cells = work.proposals.scores + sentence * work.proposals.width + proposal
-        tl.store(cells, tl.where(valid, estimate, ABSENT), mask=present)
+        options = tl.load(pool.counts + phrase, mask=present, other=0)
+        best = tl.load(pool.bounds + phrase * ORIENTATIONS + orientation, mask=present, other=0)
+        slot = tl.load(pool.firsts + phrase, mask=present, other=0).to(tl.int64)
+        totals, most = pool.totals + slot * ORIENTATIONS + orientation, tl.max(options)
+
+        rank, own = 0, tl.zeros_like(lanes)
+        while most > rank:
+            for step in tl.static_range(READS):
+                own += (_option_estimate(totals, rank + step, options, bound, best) >= floor).to(tl.int32)
+            rank += READS
+        rank, cells = (
+            0,
+            at.room.number * at.room.candidates * at.room.ranks + count + tl.cumsum(own, 0) - own,
+        )
+        while most > rank:
+            for step in tl.static_range(READS):
+                value = _option_estimate(totals, rank + step, options, bound, best)
+                tl.store(proposals.scores + cells, value, mask=value >= floor)
+                tl.store(proposals.names + cells, lanes * at.room.ranks + rank + step, mask=value >= floor)
+                cells += (value >= floor).to(tl.int32)
+            rank += READS
+        count += tl.sum(own)
+        first += BLOCK
+    return count

@@ -1,56 +1,168 @@
-"""The launches that search a chart. The host waits for the device only when all are queued."""
+"""The search of a chart, in one launch. A program takes one sentence at a time through all its stacks."""
 
-import numpy as np
+from typing import NamedTuple
+
 import torch
-from triton import cdiv
+import triton
+import triton.language as tl
 
-from ...ragged import Ragged, offsets_of
-from ..interface import ARC_FIELDS, Graphs
 from ..scoring import Scoring
-from .constants import NONE
-from .propose import expand, link
-from .prune import advance, trace_back
-from .score import recombine, score
+from .pool import Pool
+from .propose import estimate, expand, link
+from .prune import advance, begin, open_stack, trace_back
+from .score import forget, recombine, score
 from .selection import choose
-from .tensors import LM, Chart, Pool
-from .workspace import Workspace
+from .tensors import LM, Chart
+from .workspace import Place, Room, Trail, Workspace
 
-LANES = 128
-WIDE = 512
+
+class Tiling(NamedTuple):
+    """The lanes of a program when it computes and when it chooses, its warps, and each thread's registers."""
+
+    lanes: int
+    choosing: int
+    warps: int
+    registers: int
+
+    @property
+    def programs_per_processor(self) -> int:
+        return (1 << 16) // (32 * self.warps * self.registers)
+
+
+TILING = Tiling(128, 256, 4, 128)
 
 
 def search_chart(
     chart: Chart,
-    lengths: np.ndarray,
     pool: Pool,
     lms: tuple[LM, ...],
     scoring: Scoring,
     work: Workspace,
+    trail: Trail,
     keep_losers: bool,
-) -> Graphs:
-    """The sentences' `lengths` descend, so that the unfinished ones are always the first."""
-    words, reach, reorders = len(chart.future), chart.future.shape[1] - 1, len(scoring.reordering) > 0
-    hypotheses, candidates, device = work.stacks.hypotheses, work.proposals.wanted, chart.future.device
-    width = candidates if keep_losers else hypotheses
-    arcs = torch.full((words, width, ARC_FIELDS), NONE.value, dtype=torch.int32, device=device)
-    pruned = torch.zeros(len(lengths), dtype=torch.int8, device=device)
-    steps = list(enumerate(np.searchsorted(-lengths, -np.arange(lengths[0])).tolist(), 1))
-    for stack, active in steps:
-        link[cdiv(work.edges.width, WIDE), active](chart, pool, scoring, work, stack, reach, WIDE)
-        choose[active,](work.edges, pruned, WIDE)
-        expand[cdiv(work.proposals.width, WIDE), active](chart, pool, work, stack, reach, WIDE)
-        choose[active,](work.proposals, pruned, WIDE)
-        work.states.table[:active].zero_()
-        grid = cdiv(candidates, LANES), active
-        # Without a stated register budget, the assembler may spill to get under 32.
-        score[grid](chart, pool, lms, scoring.lms, work, stack, reach, reorders, LANES, maxnreg=128)
-        recombine[grid](chart, work, LANES)
-        choose[active,](work.survivors, pruned, LANES, num_warps=1)
-        advance[grid](chart, pool, scoring, work, arcs, stack, reach, len(lms), reorders, keep_losers, LANES)
+) -> None:
+    """Queue the work that fills the trail. It ends soonest if the longest sentences come first."""
+    (rooms, ring, hypotheses), candidates = work.stacks.windows.shape, work.candidates.spans.shape[1]
+    edges, ranks = work.edges.scores.shape[1], work.proposals.scores.shape[1] // candidates
+    sizes = ring, hypotheses, candidates, edges, ranks, work.states.shape[1], trail.arcs.shape[1]
+    queue = torch.full((1,), rooms, dtype=torch.int32, device=chart.future.device)
+    reach, reorders = chart.future.shape[1] - 1, len(scoring.reordering) > 0
+    registers = TILING.registers if len(lms) < 3 else 168  # so that none spill
+    _search[rooms,](
+        chart, pool, lms, scoring, work, trail, queue, len(trail.pruned), int(keep_losers), *sizes,
+        reach, reorders, TILING.lanes, TILING.choosing, num_warps=TILING.warps, maxnreg=registers,
+    )  # fmt: skip
 
-    live = torch.zeros((words, hypotheses), dtype=torch.int8, device=device)
-    useful = torch.zeros((words, width), dtype=torch.int8, device=device)
-    for stack, active in reversed(steps):
-        trace_back[cdiv(width, LANES), active](chart, arcs, live, useful, stack, width, hypotheses, LANES)
-    offsets = offsets_of(useful.sum(1).cpu().numpy())[offsets_of(lengths)]
-    return Graphs(Ragged(arcs[useful.bool()].cpu().numpy(), offsets), pruned.bool().cpu().numpy())
+
+@triton.jit(do_not_specialize=["sentences", "keep_losers", *Room._fields[1:]])
+def _search(
+    chart: Chart,
+    pool: Pool,
+    lms: tl.tuple,
+    scoring: Scoring,
+    work: Workspace,
+    trail: Trail,
+    queue: tl.tensor,
+    sentences: int,
+    keep_losers: int,
+    ring: int,
+    hypotheses: int,
+    candidates: int,
+    edges: int,
+    ranks: int,
+    slots: int,
+    arcs: int,
+    REACH: tl.constexpr,
+    REORDERS: tl.constexpr,
+    BLOCK: tl.constexpr,
+    CHOOSING: tl.constexpr,
+) -> None:
+    """`queue` holds the number of the next sentence that no program has taken."""
+    room = Room(tl.program_id(0), ring, hypotheses, candidates, edges, ranks, slots, arcs)
+    sentence = room.number
+    while sentence < sentences:
+        offset = tl.load(chart.offsets + sentence)
+        words = (tl.load(chart.offsets + sentence + 1) - offset).to(tl.int32)
+        begin(work.stacks, lms, room)
+        stack = 0
+        while stack < words:
+            stack += 1
+            at = Place(room, offset, words, stack)
+            cut = _fill_stack(
+                chart, pool, lms, scoring, work, trail, at, keep_losers, REACH, REORDERS, BLOCK, CHOOSING
+            )
+            tl.store(trail.pruned + sentence, 1, mask=cut)
+        while stack > 0:
+            first = 0
+            while first < arcs:
+                lanes = first + tl.arange(0, BLOCK)
+                trace_back(trail, Place(room, offset, words, stack), lanes)
+                first += BLOCK
+            tl.debug_barrier()
+            stack -= 1
+        sentence = tl.atomic_add(queue, 1, sem="relaxed")
+
+
+@triton.jit
+def _fill_stack(
+    chart: Chart,
+    pool: Pool,
+    lms: tl.tuple,
+    scoring: Scoring,
+    work: Workspace,
+    trail: Trail,
+    at: Place,
+    keep_losers: tl.tensor,
+    REACH: tl.constexpr,
+    REORDERS: tl.constexpr,
+    BLOCK: tl.constexpr,
+    CHOOSING: tl.constexpr,
+) -> tl.tensor:
+    """Returns whether the beam left anything out."""
+    room, wanted = at.room, at.room.candidates
+    tl.debug_barrier()
+    edges = link(chart, scoring, work, at, REACH, BLOCK)
+    estimate(chart, pool, scoring, work, at, edges, REACH, BLOCK)
+    edges, edges_cut, floor, _ = choose(work.edges, room.number, room.edges, wanted, edges, CHOOSING)
+    proposals = expand(chart, pool, work, at, edges, floor, REACH, BLOCK)
+    width = wanted * room.ranks
+    count, proposals_cut, _, _ = choose(work.proposals, room.number, width, wanted, proposals, CHOOSING)
+
+    first, tile = 0, tl.arange(0, BLOCK)
+    while first < count:
+        score(chart, pool, lms, scoring.lms, work, at, first + tile, first + tile < count, REACH, REORDERS)
+        first += BLOCK
+    tl.debug_barrier()
+    first = 0
+    while first < count:
+        recombine(work, room, first + tile, first + tile < count)
+        first += BLOCK
+    size, survivors_cut, _, best = choose(work.survivors, room.number, wanted, room.hypotheses, count, BLOCK)
+
+    open_stack(work.stacks, at, size, best)
+    first = 0
+    while first < count:
+        present = first + tile < count
+        advance(
+            chart,
+            pool,
+            scoring,
+            work,
+            trail,
+            at,
+            first + tile,
+            present,
+            size,
+            best,
+            keep_losers,
+            REACH,
+            len(lms),
+            REORDERS,
+        )
+        first += BLOCK
+    tl.debug_barrier()
+    first = 0
+    while first < count:
+        forget(work, room, first + tile, first + tile < count)
+        first += BLOCK
+    return edges_cut | proposals_cut | survivors_cut

@@ -10,20 +10,16 @@ from .constants import ABSENT, LIMIT, NONE
 
 
 class Choice(NamedTuple):
-    """Scores for each sentence, and which of them are the best.
+    """Named scores in each room, and the best of them.
 
-    scores: int32 [sentences, width], of which the first `sizes` count; some of those may be ABSENT.
-    chosen: int32 [sentences, wanted]: `counts` positions in `scores`, ascending.
-    best: the highest score.
+    scores, names: int32 [rooms, width]. Some scores may be ABSENT.
+    chosen_scores, chosen_names: int32 [rooms, wanted], in the same order.
     """
 
     scores: Tensor
-    sizes: Tensor
-    chosen: Tensor
-    counts: Tensor
-    best: Tensor
-    width: int
-    wanted: int
+    names: Tensor
+    chosen_scores: Tensor
+    chosen_names: Tensor
 
 
 @triton.jit
@@ -86,25 +82,34 @@ def cutoff(scores: tl.tensor, size: tl.tensor, wanted: tl.tensor, BLOCK: tl.cons
 @triton.jit
 def admit(values: tl.tensor, threshold: tl.tensor, ties: tl.tensor, count: tl.tensor) -> tl.tuple:
     """Apply a cutoff to the next tile. Returns who passes, their places, and the new `ties` and `count`."""
-    tied = (values == threshold).to(tl.int32)
-    passes = (values > threshold) | ((tied > 0) & (tl.cumsum(tied, 0) <= ties))
-    places = count + tl.cumsum(passes.to(tl.int32), 0) - 1
-    return passes, places, ties - tl.sum(tied), count + tl.sum(passes.to(tl.int32))
+    # One scan counts both kinds: those above the threshold in the low half, and ties in the high one.
+    kinds = (values > threshold).to(tl.int32) + ((values == threshold).to(tl.int32) << 16)
+    so_far, total = tl.cumsum(kinds, 0), tl.sum(kinds)
+    passes = (values > threshold) | ((values == threshold) & (so_far >> 16 <= ties))
+    places = count + (so_far & 0xFFFF) + tl.minimum(so_far >> 16, ties) - 1
+    tied = tl.minimum(total >> 16, ties)
+    return passes, places, ties - tied, count + (total & 0xFFFF) + tied
 
 
 @triton.jit
-def choose(choice: Choice, pruned: tl.tensor, BLOCK: tl.constexpr) -> None:
-    """One program makes one sentence's choice, and notes in `pruned` if it leaves anything out."""
-    sentence = tl.program_id(0).to(tl.int64)
-    scores, size = choice.scores + sentence * choice.width, tl.load(choice.sizes + sentence)
-    threshold, ties, present, most = cutoff(scores, size, choice.wanted, BLOCK)
+def choose(
+    choice: Choice, room: tl.tensor, width: tl.tensor, wanted: tl.tensor, size: tl.tensor, BLOCK: tl.constexpr
+) -> tl.tuple:
+    """Choose among the first `size` scores, which other lanes may just have written.
+
+    Returns how many are chosen, whether any are left out, a score that all the chosen reach, and the best.
+    """
+    tl.debug_barrier()
+    first = room * width
+    threshold, ties, present, most = cutoff(choice.scores + first, size, wanted, BLOCK)
     start, count = 0, 0
     while start < size:
         lanes = start + tl.arange(0, BLOCK)
-        values = tl.load(scores + lanes, mask=lanes < size, other=ABSENT)
+        values = tl.load(choice.scores + first + lanes, mask=lanes < size, other=ABSENT)
+        names = tl.load(choice.names + first + lanes, mask=lanes < size)
         passes, places, ties, count = admit(values, threshold, ties, count)
-        tl.store(choice.chosen + sentence * choice.wanted + places, lanes, mask=passes)
+        tl.store(choice.chosen_scores + room * wanted + places, values, mask=passes)
+        tl.store(choice.chosen_names + room * wanted + places, names, mask=passes)
         start += BLOCK
-    tl.store(choice.counts + sentence, count)
-    tl.store(choice.best + sentence, tl.where(count > 0, most, 0))
-    tl.store(pruned + sentence, 1, mask=present > count)
+    tl.debug_barrier()
+    return count, present > count, threshold, tl.where(count > 0, most, 0)

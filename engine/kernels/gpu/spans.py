@@ -18,7 +18,7 @@ def match(table: Table, longest: int, words: Tensor, positions: Tensor, remainin
     _walk_trie[(triton.cdiv(len(words), LANES),)](table, words, remaining, nodes, len(words), longest, LANES)
     totals = torch.cumsum((nodes >= 0).view(-1), 0, dtype=torch.int32)
     by_end = torch.cat([totals.new_zeros(1), totals[longest - 1 :: longest]])
-    spans = Spans._make((*(torch.zeros_like(totals) for _ in range(4)), by_end, None))
+    spans = Spans(*(torch.zeros_like(totals) for _ in range(4)), by_end=by_end)  # type: ignore[misc]
     _pack[(triton.cdiv(len(totals), LANES),)](nodes, totals, positions, spans, len(totals), longest, LANES)
     return spans
 

@@ -1,4 +1,4 @@
-"""The memory in which a batch is searched. Every tensor has a fixed share for each sentence.
+"""The memory in which sentences are searched. Every tensor has a fixed share, a *room*, for each program.
 
 A hypothesis's *merit* is its score plus its future cost. Merits are stored relative to the best in their
 stack, whose own merit is the stack's *level*, so they fit an int32 however long the sentence is.
@@ -7,14 +7,13 @@ stack, whose own merit is the stack's *level*, so they fit an int32 however long
 from typing import NamedTuple
 
 import torch
+import triton.language as tl
 from torch import Tensor
 
-from ...model.ngram import BEGIN
 from ...model.phrases import ORIENTATIONS
-from ..interface import Beam
+from ..interface import ARC_FIELDS, Beam
 from .constants import NONE
 from .selection import Choice
-from .tensors import LM
 
 
 class Shape(NamedTuple):
@@ -31,8 +30,33 @@ class Shape(NamedTuple):
     options: int
 
 
+class Room(NamedTuple):
+    """A program's number, and the sizes of its share. `arcs` is the width of the trail.
+
+    They reach the kernel one by one, since Triton would compile anew for each pattern of sizes in a tuple.
+    """
+
+    number: tl.tensor
+    ring: tl.tensor
+    hypotheses: tl.tensor
+    candidates: tl.tensor
+    edges: tl.tensor
+    ranks: tl.tensor
+    slots: tl.tensor
+    arcs: tl.tensor
+
+
+class Place(NamedTuple):
+    """Where a program is: its room, its sentence's offset and length, and the stack that it fills."""
+
+    room: Room
+    offset: tl.tensor
+    words: tl.tensor
+    stack: tl.tensor
+
+
 class Stacks(NamedTuple):
-    """The latest stacks of each sentence: `sizes` and `levels` are [ring], the others [ring, hypotheses].
+    """The latest stacks: `sizes` and `levels` are [ring], the others [ring, hypotheses].
 
     scores: [ORIENTATIONS] each: the merit without future distortion, and with the last phrase's forward
         reordering score.
@@ -46,12 +70,10 @@ class Stacks(NamedTuple):
     last_ends: Tensor
     scores: Tensor
     lm_states: Tensor
-    ring: int
-    hypotheses: int
 
 
 class Candidates(NamedTuple):
-    """[sentences, candidates]: what each would be as a hypothesis, and the slot of its state in `States`."""
+    """What each would be as a hypothesis, and the slot of its state in `states`."""
 
     sources: Tensor
     spans: Tensor
@@ -63,19 +85,13 @@ class Candidates(NamedTuple):
     slots: Tensor
 
 
-class States(NamedTuple):
-    """table: int64 [sentences, slots, 2], open-addressed: a state's signature, and its best candidate."""
-
-    table: Tensor
-    slots: int
-
-
 class Workspace(NamedTuple):
     """A step makes three choices.
 
-    edges: among all pairs of a span that ends near the stack and a place in the stack that it comes from.
-    proposals: among the options of the chosen edges; each edge has room for `options`.
+    edges: among pairs of a span that ends near the stack and a hypothesis that may take it.
+    proposals: among the options of the chosen edges. A name is the edge's place times `ranks`, plus a rank.
     survivors: among the chosen proposals, the candidates, of which only each state's best has a score.
+    states: int64 [slots, 2], open-addressed: a state's signature and its best candidate, or zeros.
     """
 
     stacks: Stacks
@@ -83,45 +99,71 @@ class Workspace(NamedTuple):
     proposals: Choice
     survivors: Choice
     candidates: Candidates
-    states: States
-    options: int
+    states: Tensor
 
 
-def allocate(sentences: int, beam: Beam, shape: Shape, lms: tuple[LM, ...], device: str) -> Workspace:
-    """With stack 0 filled in."""
+class Trail(NamedTuple):
+    """What the search of a batch leaves behind. It has a row for each stack of each sentence.
 
-    def zeros(*shape: int, dtype: torch.dtype = torch.int32) -> Tensor:
-        return torch.zeros((sentences, *shape), dtype=dtype, device=device)
+    arcs: int32 [words, width, ARC_FIELDS]. An arc stands at its candidate's number if losers are kept,
+        and else at its hypothesis's. Unused places hold NONE.
+    useful: bool [words, width]: whether the arc lies on a complete path.
+    live: int8 [words, hypotheses]: the same of the stack before. The final hypothesis always is.
+    pruned: int8 [sentences]: whether the beam left anything out.
+    """
+
+    arcs: Tensor
+    useful: Tensor
+    live: Tensor
+    pruned: Tensor
+
+
+def allocate_trail(sentences: int, words: int, beam: Beam, keep_losers: bool, device: str) -> Trail:
+    def full(value: int, dtype: torch.dtype, *shape: int) -> Tensor:
+        return torch.full(shape, value, dtype=dtype, device=device)
+
+    width = beam.candidates if keep_losers else beam.hypotheses
+    return Trail(
+        arcs=full(NONE.value, torch.int32, words, width, ARC_FIELDS),
+        useful=full(False, torch.bool, words, width),
+        live=full(0, torch.int8, words, beam.hypotheses),
+        pruned=full(0, torch.int8, sentences),
+    )
+
+
+def allocate(rooms: int, beam: Beam, shape: Shape, lms: int, device: str) -> Workspace:
+    def empty(*shape: int, dtype: torch.dtype = torch.int32) -> Tensor:
+        return torch.empty((rooms, *shape), dtype=dtype, device=device)
 
     def choice(width: int, wanted: int) -> Choice:
-        width += -width % 16  # Triton compiles anew for sizes that are not multiples of 16.
-        return Choice(zeros(width), zeros(), zeros(wanted), zeros(), zeros(), width, wanted)
+        return Choice(empty(width), empty(width), empty(wanted), empty(wanted))
 
     (hypotheses, size), (_, ring, spans, options) = beam, shape
     stacks = Stacks(
-        sizes=zeros(ring) + 1,
-        levels=zeros(ring, dtype=torch.int64),
-        first_gaps=zeros(ring, hypotheses),
-        windows=zeros(ring, hypotheses, dtype=torch.int64),
-        last_starts=zeros(ring, hypotheses) + NONE.value,
-        last_ends=zeros(ring, hypotheses),
-        scores=zeros(ring, hypotheses, ORIENTATIONS, dtype=torch.int64),
-        lm_states=zeros(ring, hypotheses, len(lms)),
-        ring=ring,
-        hypotheses=hypotheses,
+        sizes=empty(ring),
+        levels=empty(ring, dtype=torch.int64),
+        first_gaps=empty(ring, hypotheses),
+        windows=empty(ring, hypotheses, dtype=torch.int64),
+        last_starts=empty(ring, hypotheses),
+        last_ends=empty(ring, hypotheses),
+        scores=empty(ring, hypotheses, ORIENTATIONS, dtype=torch.int64),
+        lm_states=empty(ring, hypotheses, lms),
     )
-    for number, lm in enumerate(lms):
-        stacks.lm_states[:, 0, 0, number] = lm.unigrams[BEGIN].to(device) & 0xFFFFFFFF
     candidates = Candidates(
-        sources=zeros(size),
-        spans=zeros(size),
-        options=zeros(size),
-        first_gaps=zeros(size),
-        windows=zeros(size, dtype=torch.int64),
-        merits=zeros(size),
-        lm_states=zeros(size, len(lms)),
-        slots=zeros(size),
+        sources=empty(size),
+        spans=empty(size),
+        options=empty(size),
+        first_gaps=empty(size),
+        windows=empty(size, dtype=torch.int64),
+        merits=empty(size),
+        lm_states=empty(size, lms),
+        slots=empty(size),
     )
     slots = 4 << (size - 1).bit_length()
     choices = choice(spans * hypotheses, size), choice(size * options, size), choice(size, hypotheses)
-    return Workspace(stacks, *choices, candidates, States(zeros(slots, 2, dtype=torch.int64), slots), options)
+    return Workspace(stacks, *choices, candidates, empty(slots, 2, dtype=torch.int64).zero_())
+
+
+def room_bytes(beam: Beam, shape: Shape, lms: int) -> int:
+    (hypotheses, size), (_, ring, spans, options) = beam, shape
+    return hypotheses * (ring * (56 + 4 * lms) + 8 * spans + 8) + size * (184 + 4 * lms + 8 * options)

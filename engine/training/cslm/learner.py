@@ -37,7 +37,8 @@ class Learner(nn.Module):
         self, lexicon: Lexicon, shape: Shape, dropout: float, random: np.random.Generator, device: str
     ):
         super().__init__()
-        self._device, inputs, size, units = device, shape.context * shape.size, shape.size, shape.units
+        self._device = device.partition(",")[0]  # One GPU is ample for so small a network.
+        inputs, size, units = shape.context * shape.size, shape.size, shape.units
 
         def parameter(values: np.ndarray) -> nn.Parameter:
             return nn.Parameter(self._upload(values.astype(np.float32)))
