@@ -36,7 +36,7 @@ def train(
         bool, Option("--digits", help="Turn spelled numbers in the output into digits.")
     ] = False,
     lm_order: Annotated[
-        int | None, Option(help="The LM's order.", show_default="4; for characters 7")
+        int | None, Option(help="The LM's order.", show_default="4; for characters 10")
     ] = None,
     rescore_order: Annotated[
         int | None, Option(help="Rescore n-best lists with an LM of this order, in a second pass.")

@@ -20,8 +20,8 @@ Part = Annotated[float, Within(0.0001, 1)]
 Optimizer = Literal["mert", "condor"]
 
 CHARACTER_DEFAULTS = {
-    "lm": {"order": 7},
-    "features": {"reordering": False, "distortion_limit": 0},
+    "lm": {"order": 10},
+    "features": {"reordering": False, "distortion_limit": 0, "phrase_length": 10},
     "tuning": {"metric": "cer"},
 }
 """These take the place of the defaults below if the unit is "char"."""

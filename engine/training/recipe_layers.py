@@ -1,5 +1,6 @@
 """From a recipe's file, its variants, settings and plain options to one checked recipe."""
 
+import json
 import os
 import re
 import tomllib
@@ -76,11 +77,17 @@ def parse_settings(assignments: Sequence[str]) -> dict[str, Any]:
         key, equals, value = map(str.strip, assignment.partition("="))
         if not (key and equals and value):
             raise InputError(f"--set takes KEY=VALUE, such as lm.order=5, not {assignment!r}")
-        listed = value.startswith("[") and value.endswith("]")
-        settings[key] = [part.strip() for part in value[1:-1].split(",")] if listed else value
-        with suppress(tomllib.TOMLDecodeError):
-            settings[key] = tomllib.loads(f"value = {value}")["value"]
+        settings[key] = _typed_value(value)
     return settings
+
+
+def _typed_value(text: str) -> Any:
+    """A shell takes the quotes away, also inside lists."""
+    quoted = re.sub(r"[^][,\s][^][,]*", lambda word: json.dumps(word[0].strip()), text)
+    for candidate in [text, quoted] if text.startswith("[") else [text]:
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(f"value = {candidate}")["value"]
+    return text
 
 
 def _file_layers(file: RecipeFile, names: Sequence[str]) -> list[Layer]:

@@ -51,7 +51,6 @@ MONOTONE = Shape(
 FEWEST_LINES, QUESTION_SHARE = 4, 0.25
 """What the first words of a line need to count as opening questions."""
 
-OWN_RESTORER = "restorer"
 _NAME = "text"
 _WRITTEN = regex.compile(r"[\p{Lu},.?!]")
 

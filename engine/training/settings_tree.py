@@ -136,7 +136,7 @@ class SettingsTree:
     def _remedy(self, name: str, siblings: list[str]) -> str:
         """A key may be misspelt, or stand under the wrong heading, or be spelt like an option."""
         plain = name.lower().replace("-", "_")
-        known = _all_keys(self._schema, ())
+        known = all_keys(self._schema)
         meant = [key for key in known if plain in (key[-1], "_".join(key[-2:]))]
         if meant and plain not in siblings:
             return f"did you mean {' or '.join('.'.join(key) for key in meant)}?" + (
@@ -145,11 +145,11 @@ class SettingsTree:
         return nearest(plain, siblings)
 
 
-def _all_keys(hint: Any, key: Key) -> list[Key]:
+def all_keys(hint: Any, key: Key = ()) -> list[Key]:
     if not is_dataclass(hint):
         inner = (*key, "NAME") if get_origin(hint) is dict else key
-        return [found for argument in get_args(hint) for found in _all_keys(argument, inner)]
+        return [found for argument in get_args(hint) for found in all_keys(argument, inner)]
     hints, keys = get_type_hints(hint), []
     for field in fields(hint):
-        keys += [(*key, field.name), *_all_keys(hints[field.name], (*key, field.name))]
+        keys += [(*key, field.name), *all_keys(hints[field.name], (*key, field.name))]
     return keys

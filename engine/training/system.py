@@ -12,6 +12,7 @@ from ..files import block_of, new_folder, require_vacant
 from ..kernels.devices import choose_device
 from ..model.folder import save_model, save_second_pass, write_model
 from ..model.report import update_report
+from ..model.restorer import OWN_RESTORER
 from ..text.settings import Spoken, SpokenSide, Unit
 from ..threads import thread_count
 from ..tuning.devset import DevSet, read_dev
@@ -24,7 +25,6 @@ from .lm.train import path_list
 from .own_restorer import as_heard, restorer_of
 from .recipe import Recipe
 from .recipe_layers import load_recipe
-from .restorer import OWN_RESTORER
 from .stages import Facts, Progress, no_progress, open_stages
 from .system_stages import SystemStages
 from .texts import prepare_corpora, read_corpus

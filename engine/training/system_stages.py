@@ -13,10 +13,10 @@ from ..model.ngram import NgramLM
 from ..tuning.devset import DevSet
 from ..tuning.objective import metric_named
 from .corpus_stages import CorpusStages, Rows
+from .extras import with_list_size, with_lm
 from .first_stages import FirstStages, Shape
 from .lm_stages import LmStages, Text, choose_vocabulary, joined
 from .recipe import FeatureRecipe, Names, Recipe
-from .second_pass import with_lm
 from .second_stages import SecondStages
 from .stages import Facts, Lazy
 
@@ -64,7 +64,12 @@ class SystemStages:
             tried = [{"corpora": names, "score": score} for names, score in zip(systems, scores, strict=True)]
             choice = {"combinations": {"metric": recipe.tuning.metric, "tried": tried, "kept": systems[best]}}
         model = self._second_pass(firsts[best], trained[best], systems[best])
-        return model, self.first.stages.facts | firsts[best].stages.facts | choice
+        facts = self.first.stages.facts | firsts[best].stages.facts | choice
+        facts["prepare"]["used"] = {
+            name: {"pairs": len(self._pairs.get(name, ())), "lm_lines": len(self._fluent.get(name, ()))}
+            for name in systems[best]
+        }
+        return model, facts
 
     @cached_property
     def _pairs(self) -> Rows:
@@ -132,9 +137,9 @@ class SystemStages:
             if view.cslm:
                 model = second.add_cslm(model, (text.key, view.order), text.load, view.cslm, over)
             inputs = [*inputs, text.key, over, view]
-        if wanted.nbest and model.second_pass:
-            model = replace(model, second_pass=replace(model.second_pass, nbest=wanted.nbest))
-        return second.tune(model, (inputs, wanted.nbest), self.recipe.tuning.metric, wanted.optimizer)
+        return second.tune(
+            with_list_size(model, wanted.nbest), inputs, self.recipe.tuning.metric, wanted.optimizer
+        )
 
     def _second_text(self, listed: Names, system: list[str], tagged: bool) -> Text:
         """Of the listed corpora, or else of those that the system's LM has."""
