@@ -14,6 +14,7 @@ from ..files import new_folder
 from ..formats.tensors import TensorFile, write_tensors
 from ..ragged import Ragged
 from ..strings import StringTable
+from .checks import check_file, check_lm, check_lm_words, check_table, check_text, check_words
 from .cslm import Cslm, cslm_tensors, read_cslm
 from .features import Feature, Kind
 from .manifest import MANIFEST, Manifest, read_manifest, write_manifest, write_second_pass, write_weights
@@ -79,7 +80,7 @@ def write_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: str | Path) -> Model:
-    """Map a stored model into memory. This takes milliseconds, whatever its size."""
+    """Map a stored model into memory. A large one is read through and checked only the first time."""
     folder = Path(folder)
     manifest = read_manifest(folder)
 
@@ -93,8 +94,10 @@ def load_model(folder: str | Path) -> Model:
     kinds = [feature.kind for feature in manifest.features]
     words = open_file("vocabulary")
     vocabulary, text = read_words(words), manifest.text
+    check_file(words, check_words, vocabulary)
     if text and manifest.truecase:
-        text = replace(text, truecase=open_file("truecase").get("text", np.uint8, None).tobytes())
+        check_file(truecase := open_file("truecase"), check_text, "text")
+        text = replace(text, truecase=truecase.get("text", np.uint8, None).tobytes())
     model = Model(
         vocabulary=vocabulary,
         table=_read_table(open_file("phrases"), len(vocabulary), manifest.features),
@@ -104,6 +107,7 @@ def load_model(folder: str | Path) -> Model:
         text=text,
         **manifest.settings,
     )
+    check_lm_words(words, model.lm_words, model.lms)
     return replace(model, second_pass=_read_second_pass(model, manifest, folder))
 
 
@@ -202,7 +206,7 @@ def _read_table(file: TensorFile, vocabulary_size: int, features: tuple[Feature,
     tables = len(sizes[Kind.PHRASE_TABLE])
     origins = file.get("origins", np.uint8, count) if tables > 1 else ONE_TABLE
     file.require(origins.max(initial=0) < tables, "origins")
-    return PhraseTable(
+    table = PhraseTable(
         words,
         children,
         options,
@@ -213,6 +217,8 @@ def _read_table(file: TensorFile, vocabulary_size: int, features: tuple[Feature,
         longest,
         origins,
     )
+    check_file(file, check_table, table)
+    return table
 
 
 def read_lm(file: TensorFile) -> NgramLM:
@@ -226,4 +232,5 @@ def read_lm(file: TensorFile) -> NgramLM:
     file.require(counts[:1] == (len(words),), "counts")
     file.require(len(automaton.buckets) * BUCKET_KEYS > sum(counts[1:]), "buckets")
     file.require(len(automaton.backoffs) > 0, "backoffs")
-    return NgramLM(automaton, words, counts)
+    check_file(file, check_lm, lm := NgramLM(automaton, words, counts))
+    return lm

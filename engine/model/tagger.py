@@ -8,6 +8,7 @@ import numpy as np
 from ..formats.tensors import TensorFile
 from ..jit import inline, kernel
 from ..ragged import Ragged
+from .checks import check_file, check_text
 
 _TRAITS, _LOWER, _SUFFIX3, _SHAPE = 7, 1, 4, 6  # their number, and places in what `_traits` gives
 _TEMPLATES = (
@@ -38,7 +39,9 @@ def tagger_tensors(tagger: LearntTagger) -> dict[str, np.ndarray]:
 
 
 def read_tagger(file: TensorFile) -> LearntTagger:
-    tags = file.get("tags", np.uint8, None).tobytes().decode(errors="replace").split(" ")
+    check_file(file, check_text, "tags")
+    tags = file.get("tags", np.uint8, None).tobytes().decode().split(" ")
+    file.require(all(len(tag.encode().split()) == 1 for tag in tags), "tags")
     weights = file.get("weights", np.float32, None)
     file.require(len(weights) > len(tags), "weights")
     return LearntTagger(tags, weights)
