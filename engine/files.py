@@ -23,11 +23,13 @@ __all__ = [
     "read_block",
     "read_blocks",
     "read_sentences",
+    "refusing_cr_endings",
     "require_apart",
     "require_vacant",
 ]
 
 MAX_LINE_BYTES = 16 << 20
+CR_ENDINGS = "lines end with CR alone; convert them with `tr '\\r' '\\n'`"
 
 
 def read_blocks(
@@ -61,12 +63,16 @@ def read_blocks(
 
 def read_sentences(path: str | Path | None) -> Iterator[bytes]:
     """`read_blocks`, but a file whose lines end with CR does not pass for one long sentence."""
+    return refusing_cr_endings(read_blocks(path), input_name(path))
+
+
+def refusing_cr_endings(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
     lines, block = 0, b""
-    for block in read_blocks(path):
+    for block in blocks:
         lines += block.count(b"\n")
         yield block
     if lines == 1 and b"\r" in block.strip():
-        raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", path, 1)
+        raise InputError(CR_ENDINGS, name, 1)
 
 
 def read_block(path: str | Path | None) -> bytes:

@@ -122,3 +122,14 @@ def test_real_sets(shared):
     source, reference = matched(news)
     assert len(source) == 3003
     assert source == reference
+
+
+def test_cr_endings_are_refused_in_plain_text_only(tmp_path):
+    path = tmp_path / "set"
+    path.write_bytes(b"one\rtwo\r")
+    with pytest.raises(InputError, match="line 1: lines end with CR alone"):
+        read_segments(path)
+    path.write_bytes(SOURCE.encode())
+    expected = read_segments(path)
+    path.write_bytes(SOURCE.replace("\n", "\r").encode())
+    assert read_segments(path) == expected

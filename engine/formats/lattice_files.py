@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from ..errors import InputError, errors_in
-from ..files import block_of, read_blocks
+from ..files import CR_ENDINGS, block_of, read_blocks
 from ..ragged import offsets_of
 from .cn import network_ends, parse_cn
 from .lattice_graphs import Graphs
@@ -138,7 +138,7 @@ def _refuse_cr_endings(batch: LatticeBatch, format: Format) -> None:
     next_line = rb"\r\(\(\(" if format == "plf" else rb"\r[ \t]*\S"
     if stray := re.search(next_line, batch.block):
         line = batch.lines_before + batch.block.count(b"\n", 0, stray.start()) + 1
-        raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", line=line)
+        raise InputError(CR_ENDINGS, line=line)
 
 
 def _parse_each_slf(batch: LatticeBatch, scales: Scales) -> Graphs:

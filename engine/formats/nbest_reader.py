@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError, input_name
-from ..files import read_blocks
+from ..files import CR_ENDINGS, read_blocks
 from ..ragged import Ragged
 from ..strings import LF, StringTable, split
 from .decimals import parse_floats, spelling
@@ -53,7 +53,7 @@ def read_nbest(
         filled = np.flatnonzero(np.diff(tokens.lines))
         if len(filled):
             if b"|||" in block.partition(b"\n")[0].partition(b"\r")[2]:
-                raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", name, line)
+                raise InputError(CR_ENDINGS, name, line)
             rows = Rows(tokens, field_bounds(tokens)[filled], line + filled, name)
             yield (lists := _parse(rows, tokens.lines[filled + 1], last_id))
             last_id = lists.ids[-1]
@@ -62,20 +62,21 @@ def read_nbest(
 
 def _whole_lists(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
     """The same lines, cut only where the first word of the line changes."""
-    held, held_id = bytearray(), b""
+    held, held_id, line = bytearray(), b"", 1
     for block in blocks:
         last_id = (block.rstrip().rpartition(b"\n")[2].split(maxsplit=1) or [held_id])[0][:64]
         if last_id != held_id:
             start = re.search(rb"(?m)^[^\S\n]*" + re.escape(last_id) + rb"\s", block)
             cut = start.start() if start else len(block)
             yield bytes(held) + block[:cut]
+            line += held.count(b"\n") + block.count(b"\n", 0, cut)
             held, held_id, block = bytearray(), last_id, block[cut:]
         held += block
         if len(held) > MAX_LIST_BYTES:
             found = (
                 f"the list of sentence {held_id.decode(errors='replace')} has over {MAX_LIST_BYTES >> 20} MiB"
             )
-            raise InputError(f"{found}; make shorter lists", name)
+            raise InputError(f"{found}; make shorter lists", name, line)
     yield bytes(held)
 
 

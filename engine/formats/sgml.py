@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, input_name
-from ..files import block_of, lines_of, read_blocks
+from ..files import block_of, lines_of, read_blocks, refusing_cr_endings
 
 # What may stand before the set's own tag.
 _PROLOGUE = rb"(?:\s|<\?xml[^>]*>|<!DOCTYPE[^>]*>|<!--.*?-->|<mteval\b[^>]*>)*+"
@@ -121,7 +121,8 @@ def _peek(blocks: Iterator[bytes], name: str) -> tuple[bool, Iterator[bytes]]:
     if _OTHER_START.match(head) and b"<seg" in head:
         message = "this markup is not a NIST set; put it in a srcset, refset or tstset, or give plain text"
         raise InputError(message, name)
-    return bool(_NIST_START.match(head)), chain([head] if head else [], blocks)
+    is_set, blocks = bool(_NIST_START.match(head)), chain([head] if head else [], blocks)
+    return is_set, blocks if is_set else refusing_cr_endings(blocks, name)
 
 
 def _unescaped(text: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from xopen import xopen
 
 from ..errors import InputError
-from ..files import read_blocks
+from ..files import CR_ENDINGS, read_blocks
 from ..jit import inline, kernel
 from ..ragged import Ragged
 from ..strings import Tokens, split
@@ -76,7 +76,7 @@ def read_rows(path: str | Path) -> Iterator[Rows]:
     for block in read_blocks(path):
         # With CR for a line end, all entries but the first would pass for optional columns.
         if first_line == 1 and b"|||" in block.partition(b"\n")[0].partition(b"\r")[2]:
-            raise InputError("lines end with CR alone; convert them with `tr '\\r' '\\n'`", path, first_line)
+            raise InputError(CR_ENDINGS, path, first_line)
         tokens = split(block)
         bounds = field_bounds(tokens)
         ends = tokens.lines[1:]

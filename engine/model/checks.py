@@ -88,11 +88,9 @@ def check_table(file: TensorFile, table: PhraseTable) -> None:
         lengths = np.diff(table.targets.offsets[run.start : run.stop + 1]).astype(np.int32)
         inside = links.values[:, 1] < np.repeat(lengths, links.lengths)
         file.require(inside.all() and links.values[:, 0].max(initial=0) < table.longest, "alignments.values")
-
-
-def check_origins(file: TensorFile, table: PhraseTable, tables: int) -> None:
-    """This depends on model.toml, so it is checked at every loading."""
-    _check_range(file, "origins", table.origins, 0, tables - 1)
+    for run in file.runs(table.origins[1:]):
+        falls = np.flatnonzero(table.origins[run] > table.origins[1:][run]).astype(np.int32) + run.start + 1
+        file.require((table.options[np.searchsorted(table.options, falls)] == falls).all(), "origins")
 
 
 def _check_trie(file: TensorFile, table: PhraseTable) -> None:
