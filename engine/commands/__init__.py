@@ -70,13 +70,17 @@ def _leave_quickly() -> None:
 
 
 def main() -> None:
+    run(app, "phrasebeam")
+
+
+def run(program: typer.Typer, name: str) -> None:
     gc.set_threshold(100_000)  # Start-up makes many objects and little garbage.
     atexit.register(_leave_quickly)
     log = logging.getLogger("phrasebeam")
     log.setLevel(logging.INFO)
     log.addHandler(_Stderr())
     try:
-        app(prog_name="phrasebeam")
+        program(prog_name=name)
     except InputError as error:
         sys.exit(f"error: {error}")
     except MemoryError:

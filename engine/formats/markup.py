@@ -65,6 +65,15 @@ def parse_markup(line: str) -> MarkedLine:
     return MarkedLine([*pieces, line[done:]], tags)
 
 
+def without_attributes(line: str) -> str:
+    """Zones and walls stay, but no tag supplies a translation."""
+
+    def bare(tag: re.Match[str]) -> str:
+        return f"<{tag[1]}{tag[2]}{'/' * tag[3].endswith('/')}>" if tag[3] else tag[0]
+
+    return _TAG.sub(bare, line)
+
+
 def without_entities(text: str) -> str:
     """Any other `&` is text."""
     return _ENTITY.sub(_character, text) if "&" in text else text

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..formats.tensors import TensorFile
 from ..strings import CR, LF, MISSING, SPACE, TAB, StringTable
+from ..user_cache import user_cache
 from .ngram import BUCKET_KEYS, MARKERS, NO_KEY, ROOT, NgramLM
 from .phrases import PhraseTable
 
@@ -48,8 +49,8 @@ def check_file(file: TensorFile, check: Callable[..., None] | None = None, *cont
 
 def _note_of(file: TensorFile) -> Path:
     """Any write changes the ctime, and no program can set it back."""
-    status, cache = file.status, os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(cache, "phrasebeam", "checked", f"{status.st_ino}-{status.st_size}-{status.st_ctime_ns}")
+    status = file.status
+    return user_cache() / "checked" / f"{status.st_ino}-{status.st_size}-{status.st_ctime_ns}"
 
 
 def check_words(file: TensorFile, words: StringTable) -> None:

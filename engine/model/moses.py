@@ -3,13 +3,14 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from ..files import new_folder
 from ..formats.arpa import read_arpa
-from ..formats.moses_ini import read_moses_ini
+from ..formats.moses_ini import MosesIni, read_moses_ini
 from ..formats.phrase_table import read_phrase_table, read_reordering_table
 from ..strings import StringTable
 from .assemble import assemble_model
@@ -26,6 +27,15 @@ from .phrases_build import build_table
 from .phrases_merge import DecodingPath, merge_pairs
 
 log = logging.getLogger(__name__)
+
+
+class MosesModel(NamedTuple):
+    """What a moses.ini says. `fields` are those of `Model` on which no tensor depends."""
+
+    parts: list[MosesFeature]
+    paths: list[DecodingPath]
+    longest: int
+    fields: dict[str, Any]
 
 
 def import_moses(
@@ -56,26 +66,30 @@ def import_moses(
 
 def read_moses(ini: str | Path) -> Model:
     """The model that `ini` describes, in memory and without text settings."""
-    config = read_moses_ini(ini)
-    check_settings(config)
-    parts, unknown_weight = read_features(config)
-    settings, longest = search_settings(config), max_phrase_length(config)
+    return build_model(checked_model(read_moses_ini(ini)))
+
+
+def checked_model(ini: MosesIni) -> MosesModel:
+    """This reads no table and no LM."""
+    check_settings(ini)
+    parts, unknown_weight = read_features(ini)
     tables = [part.line for part in parts if part.feature.kind == Kind.PHRASE_TABLE]
-    paths = decoding_paths(config, tables)
     limits = tuple(int(line.arguments.get("table-limit", DEFAULT_TABLE_LIMIT)) for line in tables)
-    lms = [_read_lm(part) for part in parts if part.feature.kind == Kind.LM]
+    fields = search_settings(ini) | {
+        "features": tuple(part.feature for part in parts),
+        "weights": np.array([weight for part in parts for weight in part.weights]),
+        "unknown_weight": unknown_weight,
+        "table_limit": limits if len(limits) > 1 else limits[0],
+        "real_word_count": any(counts_real_words(part.line) for part in parts),
+    }
+    return MosesModel(parts, decoding_paths(ini, tables), max_phrase_length(ini), fields)
+
+
+def build_model(moses: MosesModel) -> Model:
+    lms = [_read_lm(part) for part in moses.parts if part.feature.kind == Kind.LM]
     vocabulary = StringTable.of([""])
-    return assemble_model(
-        vocabulary,
-        _read_table(parts, paths, vocabulary, longest),
-        lms,
-        [part.feature for part in parts],
-        [weight for part in parts for weight in part.weights],
-        unknown_weight=unknown_weight,
-        table_limit=limits if len(limits) > 1 else limits[0],
-        real_word_count=any(counts_real_words(part.line) for part in parts),
-        **settings,
-    )
+    table = _read_table(moses.parts, moses.paths, vocabulary, moses.longest)
+    return assemble_model(vocabulary, table, lms, **moses.fields)
 
 
 def _announced_file(part: MosesFeature) -> Path:
