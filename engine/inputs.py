@@ -20,8 +20,8 @@ Step = Callable[[bytes], bytes] | None
 
 
 class Input(Protocol):
-    def batches(self, blocks: Iterable[bytes], size: int) -> Iterator[Any]:
-        """Cut a file's text into batches of about `size` bytes."""
+    def batches(self, blocks: Iterable[bytes], size: int, lines: int, sentences: int) -> Iterator[Any]:
+        """Cut a file's text into batches of about `size` bytes. So many lines and sentences came before."""
 
     def batch(self, sentences: Sequence[str], before: int) -> Any:
         """A batch of strings, of which so many came `before`."""
@@ -50,8 +50,8 @@ def input_of(format: str, log_weights: bool) -> Input:
 
 
 class Text(Input):
-    def batches(self, blocks: Iterable[bytes], size: int) -> Iterator[Batch]:
-        return batches_of(blocks, 2 * size)
+    def batches(self, blocks: Iterable[bytes], size: int, lines: int, sentences: int) -> Iterator[Batch]:
+        return batches_of(blocks, 2 * size, lines)
 
     def batch(self, sentences: Sequence[str], before: int) -> Batch:
         try:
@@ -76,8 +76,10 @@ class LatticeText(Input):
     format: Format
     log_weights: bool
 
-    def batches(self, blocks: Iterable[bytes], size: int) -> Iterator[LatticeBatch]:
-        return lattice_batches(blocks, self.format, size)
+    def batches(
+        self, blocks: Iterable[bytes], size: int, lines: int, sentences: int
+    ) -> Iterator[LatticeBatch]:
+        return lattice_batches(blocks, self.format, size, lines, sentences)
 
     def batch(self, sentences: Sequence[str], before: int) -> LatticeBatch:
         return batch_of(sentences, self.format)._replace(lines_before=before, lattices_before=before)

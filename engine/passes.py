@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 MAX_RESCORED_WORDS = 1 << 20
 """A sentence's words times the entries that the second pass wants for it."""
 
+Work = Callable[["Passes", Any], Any]
+"""A method of `Passes` for one batch. It is not bound, so that it can be sent to another process."""
+
 
 def pipeline_of(model: Model) -> "Pipeline | None":
     if model.text is None:
@@ -54,18 +57,24 @@ class Passes:
     restore_after: "Passes | None" = None
     traced: bool = False
 
+    def with_model(self, model: Model) -> "Passes":
+        """For a model that differs only in its weights."""
+        decoder = Decoder(model, self.decoder.backend, self.decoder.beam)
+        return replace(self, decoder=decoder, rescorer=self.rescorer and replace(self.rescorer, model=model))
+
     def batch_bytes(self, n: int) -> int:
         """How much text to take at a time, to give `n` translations of each sentence."""
         check_list_size(n)
         return self.decoder.backend.batch_bytes(max(n, self.rescorer.nbest if self.rescorer else 1))
 
-    def writer(self, format: str, n: int | None) -> Callable[[Any], bytes]:
+    @staticmethod
+    def writer(format: str, n: int | None) -> Work:
         """The function from a batch to its lines of output, with lists of `n` entries if that is given."""
         if format == "jsonl":
-            return partial(self.json_lines, n=n or 1)
+            return partial(Passes.json_lines, n=n or 1)
         if format != "text":
             raise InputError(f"there is no output format {format!r}; choose from text, jsonl")
-        return self.best if n is None else partial(self.nbest_lines, n=n)
+        return Passes.best if n is None else partial(Passes.nbest_lines, n=n)
 
     def best(self, batch: Any) -> bytes:
         source, words = self._read(batch, 1)
@@ -81,6 +90,9 @@ class Passes:
         # Distinct tokens can give equal raw text ("the" and "The" at the start), so ask for some to spare.
         return self._lists(*self._read(batch, n), n, n + n // 4 if self.pipeline else n)
 
+    def traced_nbest(self, batch: Any, n: int) -> NBest:
+        return replace(self, traced=True).nbest(batch, n)
+
     def nbest_lines(self, batch: Any, n: int) -> bytes:
         lists = self.nbest(batch, n)
         ids = self.input.first_number(batch) + np.arange(len(lists))
@@ -88,7 +100,7 @@ class Passes:
         return format_nbest(ids, lists.sizes, lists.block, names, lists.features, lists.scores)
 
     def json_lines(self, batch: Any, n: int) -> bytes:
-        lists = replace(self, traced=True).nbest(batch, n)
+        lists = self.traced_nbest(batch, n)
         ids = self.input.first_number(batch) + np.repeat(np.arange(len(lists)), lists.sizes)
         return json_lines(ids.tolist(), lists.details)
 

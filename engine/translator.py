@@ -6,29 +6,29 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, starmap
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from .batches import groups_as_they_come, groups_of
-from .errors import InputError, errors_in
-from .files import lines_of, open_output, read_blocks
-from .formats.sgml import format_translations, open_source
+from .errors import InputError
+from .files import lines_of
 from .inputs import input_of
+from .jobs.origin import origin_of
+from .jobs.runner import Runner
+from .jobs.translation import FileTranslation
 from .kernels.devices import choose_device, open_backend
 from .model.folder import load_model
 from .model.model import Model
-from .model.restorer import load_restorer
-from .passes import Passes, pipeline_of
+from .model.restorer import load_restorer, own_restorer
+from .passes import Passes, Work, pipeline_of
 from .search.candidates import Candidates, checked_weights
 from .search.decoder import Decoder
 from .search.details import Translation
 from .search.effort import DEFAULT_BEAM
 from .search.lists import NBest
 from .search.rescoring import Rescorer
-from .threads import ordered_map, thread_count
-
-T = TypeVar("T")
+from .threads import thread_count
 
 
 class Translator:
@@ -38,6 +38,7 @@ class Translator:
         model: a model folder, or a model in memory.
         device: auto, cpu, cuda or cuda:N. The search's output is the same on all of them.
         threads: how many cores to use; all by default.
+        scheduler: the address of a Dask scheduler. Its workers then do the work, each on its `device`.
         beam: how many hypotheses each step of the search keeps.
         tokenized: take and give the model's own tokens, with no text processing on either side.
         rescore: run the model's second pass, if it has one.
@@ -56,6 +57,7 @@ class Translator:
         *,
         device: str = "auto",
         threads: int | None = None,
+        scheduler: str | None = None,
         beam: int = DEFAULT_BEAM,
         tokenized: bool = False,
         rescore: bool = True,
@@ -68,15 +70,19 @@ class Translator:
         drop_unknown: bool = False,
         monotone_at_punctuation: bool = False,
     ):
-        model = model if isinstance(model, Model) else load_model(model)
+        folder, model = (None, model) if isinstance(model, Model) else (model, load_model(model))
         input = input_of(input_format, log_weights)
+        if folder is not None and input_format == "text" and not (tokenized or markup):
+            restore_before = restore_before or own_restorer(folder)
         if restore_before and input_format != "text":
             raise InputError("a restorer takes text, not lattices; use it after translation instead")
         if restore_before and markup:
             raise InputError("a restorer would change the tags; restore the text first, then mark it up")
         model = model if input_format == "text" else model.with_input_features()
-        self.threads, device = thread_count(threads), choose_device(device)
+        self.threads = thread_count(threads)
+        own_device = choose_device(device if scheduler is None else "cpu")
         pipeline = None if tokenized else pipeline_of(model)
+        terms = None
         if markup is not None or glossary is not None or drop_unknown or monotone_at_punctuation:
             from .guidance.text import GuidedText  # sacremoses is slow to import
 
@@ -85,14 +91,36 @@ class Translator:
                     "markup, glossaries and the like need text; translate the lattices' best paths"
                 )
             input = GuidedText(model, pipeline, markup, glossary, drop_unknown, monotone_at_punctuation)
-        rescorer = Rescorer.of(model, device) if rescore and model.second_pass else None
+            terms = input.terms
+        rescorer = Rescorer.of(model, own_device) if rescore and model.second_pass else None
         self.text = model.text if pipeline else None
         before, after = (
-            None if path is None else Translator(load_restorer(path, self.text, side), device=device)._passes
+            None
+            if path is None
+            else Translator(load_restorer(path, self.text, side), device=own_device)._passes
             for path, side in ((restore_before, "source"), (restore_after, "target"))
         )
-        decoder = Decoder(model, open_backend(model, device), beam)
-        self._passes: Passes = Passes(decoder, rescorer, pipeline, input, before, after)
+        decoder = Decoder(model, open_backend(model, own_device), beam)
+        passes = Passes(decoder, rescorer, pipeline, input, before, after)
+        settings = {
+            "beam": int(beam),
+            "tokenized": tokenized,
+            "rescore": bool(rescorer),
+            "input_format": input_format,
+            "log_weights": log_weights,
+            "restore_before": restore_before,
+            "restore_after": restore_after,
+            "markup": markup,
+            "glossary": terms,
+            "drop_unknown": drop_unknown,
+            "monotone_at_punctuation": monotone_at_punctuation,
+        }
+        origin = None if folder is None else origin_of(folder, passes, settings)
+        self.runner: Runner = Runner(passes, origin, self.threads, device, scheduler)
+
+    @property
+    def _passes(self) -> Passes:
+        return self.runner.passes
 
     @property
     def model(self) -> Model:
@@ -101,32 +129,22 @@ class Translator:
     def with_weights(self, weights: ArrayLike) -> "Translator":
         """A translator with other first-pass weights, one for each column. Nothing is loaded again."""
         model = self.model.with_weights(checked_weights(weights, len(self.model.weights)))
-        old, other = self._passes, copy.copy(self)
-        decoder = Decoder(model, old.decoder.backend, old.decoder.beam)
-        other._passes = replace(
-            old, decoder=decoder, rescorer=old.rescorer and replace(old.rescorer, model=model)
-        )
-        return other
+        return self._with(self._passes.with_model(model))
 
     def without_rescoring(self) -> "Translator":
         """A translator with only the first pass. Nothing is loaded again."""
-        other = copy.copy(self)
-        other._passes = replace(self._passes, rescorer=None)
-        return other
+        return self._with(replace(self._passes, rescorer=None))
 
     def translate(self, sentences: Iterable[str]) -> list[str]:
         """One translation for each sentence."""
-        return lines_of(b"".join(self._map(self._passes.best, sentences, 1)))
+        return lines_of(b"".join(self._map(Passes.best, sentences, 1)))
 
     def stream(self, sentences: Iterable[str]) -> Iterator[str]:
         """Translate in constant memory, and without waiting for more input than has come.
 
         Another thread reads `sentences`, some way ahead of the results.
         """
-        batches = starmap(
-            self._passes.input.batch, groups_as_they_come(_lines(sentences), self._passes.batch_bytes(1))
-        )
-        return chain.from_iterable(map(lines_of, ordered_map(self._passes.best, batches, self.threads)))
+        return self._stream(_lines(sentences))
 
     def details(self, sentences: Iterable[str]) -> list[Translation]:
         """Each sentence's translation, with its score, features, phrases, alignment and unknown words."""
@@ -134,12 +152,12 @@ class Translator:
 
     def nbest(self, sentences: Iterable[str], n: int = 100, *, details: bool = False) -> NBest:
         """The `n` best distinct translations of each sentence, or all that the model can make."""
-        passes = replace(self._passes, traced=details)
-        return NBest.concatenate(self._map(partial(passes.nbest, n=n), sentences, n))
+        work = partial(Passes.traced_nbest if details else Passes.nbest, n=n)
+        return NBest.concatenate(self._map(work, sentences, n))
 
     def candidates(self, sentences: Iterable[str], n: int = 1) -> Candidates:
         """Lists to give further features: those that the second pass sees, but of at least `n` entries."""
-        parts = self._map(partial(self._passes.candidates, n=n), sentences, n)
+        parts = self._map(partial(Passes.candidates, n=n), sentences, n)
         return replace(Candidates.concatenate(parts), threads=self.threads)
 
     def translate_file(
@@ -149,29 +167,51 @@ class Translator:
         *,
         nbest: int | None = None,
         format: str = "text",
+        restart: bool = False,
         progress: Callable[[float], None] | None = None,
     ) -> None:
         """Stream from one file to another; None is a standard stream. A NIST source set gives a NIST set.
 
         With `nbest`, write lists of that size in Moses's format. The `format` jsonl gives each
         translation's `details` instead. `progress` gets the share that is read.
+        A run from file to file goes on where the same run was stopped, unless it is told to `restart`.
         """
-        size = self._passes.batch_bytes(1 if nbest is None else nbest)
-        work = self._passes.writer(format, nbest)
-        with open_output(target) as output, errors_in(source):
-            test_set, blocks = open_source(read_blocks(source, size, progress), source)
-            results = ordered_map(work, self._passes.input.batches(blocks, size), self.threads)
-            if test_set and nbest is None and format == "text":
-                language = self.model.text.target_lang if self.model.text else "any"
-                results = iter([format_translations(test_set, b"".join(results), language)])
-            for block in results:
-                output.write(block)
-                output.flush()
+        FileTranslation(self.runner, format, nbest, restart, progress).one(source, target)
 
-    def _map(self, work: Callable[[Any], T], sentences: Iterable[str], n: int) -> list[T]:
-        groups = list(groups_of(_lines(sentences), self._passes.batch_bytes(n))) or [([], 0)]
-        batches = list(starmap(self._passes.input.batch, groups))
-        return list(ordered_map(work, batches, self.threads)) if len(batches) > 1 else [work(batches[0])]
+    def translate_files(
+        self,
+        sources: str | Path | Iterable[str | Path],
+        folder: str | Path,
+        *,
+        nbest: int | None = None,
+        format: str = "text",
+        restart: bool = False,
+        progress: Callable[[float], None] | None = None,
+    ) -> None:
+        """`translate_file` for files and folders. Each translation has its source's name, in `folder`.
+
+        Files that the same run has finished are passed over, unless it is told to `restart`.
+        """
+        inputs = [sources] if isinstance(sources, str | Path) else sources
+        FileTranslation(self.runner, format, nbest, restart, progress).many(inputs, Path(folder))
+
+    def _with(self, passes: Passes) -> "Translator":
+        other = copy.copy(self)
+        other.runner = replace(self.runner, passes=passes)
+        return other
+
+    def _stream(self, sentences: Iterable[str]) -> Iterator[str]:
+        with self.runner.mapper(Passes.best, 1) as mapper:
+            batches = starmap(self._passes.input.batch, groups_as_they_come(sentences, mapper.size))
+            yield from chain.from_iterable(map(lines_of, mapper.map(batches)))
+
+    def _map(self, work: Work, sentences: Iterable[str], n: int) -> list[Any]:
+        with self.runner.mapper(work, n) as mapper:
+            groups = list(groups_of(_lines(sentences), mapper.size)) or [([], 0)]
+            batches = list(starmap(self._passes.input.batch, groups))
+            if len(batches) == 1 and self.runner.scheduler is None:
+                return [work(self._passes, batches[0])]
+            return list(mapper.map(batches))
 
 
 def _lines(sentences: Iterable[str]) -> Iterable[str]:

@@ -13,6 +13,9 @@ Tokenized = Annotated[
 ]
 Device = Annotated[str, Option(help="auto, cpu or cuda. The result is the same.")]
 Threads = Annotated[int | None, Option(min=1, help="Cores to use.", show_default="all")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Decode on the workers of this Dask scheduler.")
+]
 MoreReferences = Annotated[
     list[Path] | None, Option("--ref", help="A further reference for the dev set; repeatable.")
 ]

@@ -1,20 +1,34 @@
 """`phrasebeam translate`."""
 
+import os
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
+from ..errors import InputError
 from ..search.effort import DEFAULT_BEAM
-from .options import Device, Input, InputFormat, LogWeights, ModelFolder, Output, Threads, Tokenized
+from .options import Device, InputFormat, LogWeights, ModelFolder, Scheduler, Threads, Tokenized
 from .progress import progress_bar
 
 
 def translate(
     model: ModelFolder,
-    input: Input = None,
-    output: Output = None,
+    more: Annotated[
+        list[Path] | None, Argument(metavar="[INPUT]...", help="More inputs, as from -i *.fr.")
+    ] = None,
+    input: Annotated[
+        list[Path] | None,
+        Option("--input", "-i", help="Read this file or folder, not standard input; repeatable."),
+    ] = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="PATH", help="Write this file, or this folder for several inputs."),
+    ] = None,
+    restart: Annotated[
+        bool, Option("--restart", help="Start afresh, not from where an earlier run stopped.")
+    ] = False,
     tokenized: Tokenized = False,
     input_format: InputFormat = "text",
     log_weights: LogWeights = False,
@@ -43,14 +57,20 @@ def translate(
     ] = None,
     device: Device = "auto",
     threads: Threads = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Translate text, one sentence a line."""
+    sources = [*(input or []), *(more or [])]
+    many = len(sources) > 1 or any(map(os.path.isdir, sources))
+    if many and output in (None, "-"):
+        raise InputError("several inputs or a folder need a folder for their translations; name it with -o")
     from ..translator import Translator
 
     translator = Translator(
         model,
         device=device,
         threads=threads,
+        scheduler=scheduler,
         beam=beam,
         tokenized=tokenized,
         input_format=input_format,
@@ -62,6 +82,10 @@ def translate(
         glossary=glossary,
     )
     # A bar would run through lines that are typed or shown on the same terminal.
-    on_terminal = (input is None and sys.stdin.isatty()) or (output is None and sys.stdout.isatty())
+    on_terminal = (not sources and sys.stdin.isatty()) or (output is None and sys.stdout.isatty())
     with progress_bar("Translating", not on_terminal) as progress:
-        translator.translate_file(input, output, nbest=nbest, format=format, progress=progress)
+        options: dict[str, Any] = {"nbest": nbest, "format": format, "restart": restart, "progress": progress}
+        if sources and output and (many or output.endswith(("/", os.sep)) or os.path.isdir(output)):
+            translator.translate_files(sources, output, **options)
+        else:
+            translator.translate_file(sources[0] if sources else None, output, **options)

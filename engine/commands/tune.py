@@ -12,6 +12,7 @@ from .options import (
     Metric,
     ModelFolder,
     MoreReferences,
+    Scheduler,
     Seed,
     Threads,
     Tokenized,
@@ -36,6 +37,7 @@ def tune(
     seed: Seed = 0,
     device: Device = "auto",
     threads: Threads = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Give a model the weights that translate a dev set best."""
     from ..tuning import loop
@@ -54,5 +56,6 @@ def tune(
             seed=seed,
             device=device,
             threads=threads,
+            scheduler=scheduler,
             progress=progress,
         )

@@ -155,6 +155,7 @@ def tune(
     seed: int = 0,
     device: str = "auto",
     threads: int | None = None,
+    scheduler: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Tuning:
     """Tune a model folder on `dev`, a source file and its references. Its report keeps the old weights.
@@ -165,6 +166,7 @@ def tune(
         passes: first, second, or all that the model has.
         optimizer: mert or condor; by default MERT for the first pass and Condor for the second.
         nbest: the size of the first pass's lists in each iteration.
+        scheduler: the address of a Dask scheduler, whose workers then decode the dev set.
         input_format, log_weights: of the dev source; see `Translator`.
     """
     metric_named(metric)
@@ -174,6 +176,7 @@ def tune(
         model,
         device=device,
         threads=threads,
+        scheduler=scheduler,
         tokenized=tokenized,
         input_format=input_format,
         log_weights=log_weights,

@@ -1,0 +1,156 @@
+"""Sending batches to the workers of a Dask scheduler, and taking their results in order."""
+
+import logging
+import pickle
+import threading
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from itertools import count, islice, takewhile
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from ..passes import Passes, Work
+from ..threads import ReadAhead
+from .origin import digest, own_version, weights_of
+from .runner import Runner
+from .worker import Answer, Order, read_answer, serve
+
+try:
+    from distributed import Client, Future, KilledWorker
+    from distributed.comm import CommClosedError
+except ImportError:
+    raise InputError("a scheduler needs Dask; run `pip install 'phrasebeam[dask]'`") from None
+
+TASK_SECONDS = 0.25
+"""Long enough to hide what a task costs, and short enough that all workers end together."""
+DISPATCH_SECONDS = 0.005
+DISPATCH_BYTES_PER_SECOND = 50e6
+"""What a task may cost the client and the scheduler. With many threads, this decides a task's length."""
+MAX_TASK_BYTES = 4 << 20
+TASKS_PER_THREAD = 3
+"""Tasks that are sent or wait to be written. This bounds the memory of client, scheduler and workers."""
+POLL_SECONDS = 0.1
+CENSUS_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def connect(runner: Runner) -> Iterator["Cluster"]:
+    try:
+        client = Client(runner.scheduler, set_as_default=False, direct_to_workers=False)
+    except (OSError, ValueError):
+        message = "no Dask scheduler answers here; give the address that it printed, such as tcp://HOST:8786"
+        raise InputError(message, runner.scheduler) from None
+    cluster, ended = Cluster(client, runner), threading.Event()
+    with client:
+        threading.Thread(target=cluster.count_threads, args=(ended,), daemon=True).start()
+        try:
+            yield cluster
+        finally:
+            ended.set()
+
+
+class _Call(NamedTuple):
+    """Unpickles as the result of `serve`. So the scheduler needs no phrasebeam, and a worker that lacks it
+    fails like any task."""
+
+    version: str
+    order: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return serve, tuple(self)
+
+
+class Cluster:
+    """Dask runs the tasks of a dead worker again, and gives waiting ones to a new worker."""
+
+    def __init__(self, client: Client, runner: Runner):
+        assert runner.origin
+        self._client, self._runner = client, runner
+        self._origin, self._key = (
+            pickle.dumps(runner.origin),
+            digest(runner.origin.folder, runner.origin.marks),
+        )
+        self._version = own_version()
+        # Tasks that share a name are one group, of which the scheduler keeps one record.
+        self._name, self._numbers = f"phrasebeam-{uuid.uuid4().hex}", count()
+        self._threads = 1
+
+    def count_threads(self, ended: threading.Event) -> None:
+        """Runs in a thread of its own, because the last worker may die while a result is being fetched."""
+        with suppress(Exception):  # Whoever waits for results reports a lost connection.
+            while not ended.is_set():
+                threads = sum(self._client.nthreads().values())
+                if self._threads and not threads:
+                    log.warning(f"The scheduler at {self._runner.scheduler} has no workers; waiting for one.")
+                self._threads = threads
+                ended.wait(CENSUS_SECONDS)
+
+    def batch_bytes(self, n: int) -> int:
+        """The size that suits a worker's device."""
+        with self._explained():
+            return read_answer(self._submit(Passes.batch_bytes, [n]).result(), self._runner.passes).results[0]
+
+    def map(self, work: Work, batches: Iterable[Any], size: int) -> Iterator[Any]:
+        """Each task takes as many batches as have come, up to a number that follows the workers' speed."""
+        most, wanted, pending = max(MAX_TASK_BYTES // max(size, 1 << 13), 2), 1, deque[Future]()
+        with ReadAhead(batches, most) as arrivals:
+            stream = iter(arrivals)
+            while True:
+                # The end of the input, or an error in it, is met only when all before it is done.
+                while not pending or (arrivals.waiting and len(pending) < TASKS_PER_THREAD * self._threads):
+                    if not (items := list(islice(stream, 1))):
+                        return
+                    items += [next(stream) for _ in takewhile(lambda _: arrivals.waiting, range(wanted - 1))]
+                    with self._explained():
+                        pending.append(self._submit(work, items))
+                with self._explained():
+                    answer = self._answer(pending[0])
+                if answer:
+                    pending.popleft().release()
+                    yield from answer.results
+                    if answer.error:
+                        raise answer.error
+                    fitting = round(len(answer.results) * self._task_seconds / max(answer.seconds, 1e-6))
+                    wanted = max(1, min(fitting, 2 * wanted, most))
+
+    @property
+    def _task_seconds(self) -> float:
+        dispatch = DISPATCH_SECONDS + len(self._origin) / DISPATCH_BYTES_PER_SECOND
+        return max(TASK_SECONDS, self._threads * dispatch)
+
+    def _submit(self, work: Callable[[Passes, Any], Any], items: list[Any]) -> Future:
+        passes = self._runner.passes
+        weights, rescore = weights_of(passes.decoder.model), bool(passes.rescorer)
+        order = Order(self._key, self._origin, self._runner.device, weights, rescore, work, items)
+        call = pickle.dumps(_Call(self._version, pickle.dumps(order)))
+        return self._client.submit(pickle.loads, call, key=(self._name, next(self._numbers)))
+
+    def _answer(self, future: Future) -> Answer | None:
+        """None if it is not there after a moment."""
+        try:
+            future.exception(POLL_SECONDS)  # A limit on `result` would cut off the transfer too.
+        except TimeoutError:
+            return None
+        return read_answer(future.result(), self._runner.passes)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Turn the cluster's failures into messages."""
+        try:
+            yield
+        except KilledWorker:
+            problem = "several workers died with the same lines; give them more memory, and --memory-limit 0"
+        except ImportError as error:
+            problem = f"a worker lacks {error.name}; start the workers in the same environment as the client"
+        except Exception as error:  # Which one a closed connection gives depends on who notices first.
+            if self._client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+                raise
+            problem = "the connection to the scheduler is lost; start it again"
+        else:
+            return
+        raise InputError(problem, self._runner.scheduler)
