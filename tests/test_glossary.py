@@ -53,6 +53,16 @@ def test_case_and_punctuation(truecase):
     assert translator.translate(cases) == list(cases.values())
 
 
+def test_terms_are_found_among_enriched_units(tmp_path):
+    tagger = pytest.importorskip("spacy").blank("xx")
+    tagger.add_pipe("attribute_ruler").add([[{}]], {"TAG": "X"})
+    tagger.to_disk(tmp_path)
+    model = copying_model(replace(RAW, enriched="both", source_tagger=str(tmp_path)))
+    translator = Translator(model, device="cpu", glossary=TERMS, markup="exclusive")
+    line = 'Le conseil d\'administration <x translation="is">est</x> là.'
+    assert translator.translate([line]) == ["Le board of directors (BoD) is là."]
+
+
 def test_tags_come_before_terms_and_both_before_dropping():
     settings = {"glossary": {"p q": "term"}, "markup": "inclusive", "drop_unknown": True}
     translator = Translator(copying_model(None), device="cpu", **settings)
@@ -74,6 +84,7 @@ def test_a_repeated_term_has_alternatives(cli, tmp_path):
         'oui, non\tyes; no\nle "mot"\tword\n',
         '\ufeffSource term\tTarget\r\n\r\n"oui, non"\t yes; no \t\r\n"le ""mot"""\tword',
         '"oui, non",yes; no\n,\n# a comment\n"le ""mot""", word,,\n',
+        'Our terms\n\nid,Target,Source,Note\n1,yes; no,"oui, non",rare\n2,word,"le ""mot"""\n',
         'sep=;\nsource;translation\n;oui, non;"yes; no"\r"le ""mot""";word\r',
     ],
 )
@@ -93,6 +104,7 @@ def test_saved_forms(tmp_path, text):
         ("a;w\nb;\n", "line 2: the row has only 'b'"),
         ("a,w\nb,y,z\n", "line 2: the row has 3 columns"),
         ('a,w\n"b,y\nc,z\n', "line 2: not valid CSV"),
+        ("source,target\nb,y,z\n", "line 2: the row has 3 columns"),
         ("a, b;w\n", "commas or by semicolons"),
         pytest.param("a,w\n" + "b" * 1001 + ",y\n", "line 2: a term must have 1 to 1,000", id="long"),
         pytest.param("".join(f"a,w{number}\n" for number in range(1001)), "over 1,000", id="many"),

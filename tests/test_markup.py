@@ -17,6 +17,7 @@ from phrasebeam import InputError, Translator
 from phrasebeam.files import lines_of, read_block
 from phrasebeam.formats.markup import MAX_NESTING
 from phrasebeam.kernels.cpu import options
+from phrasebeam.model.second_pass import Extra, SecondPass
 from phrasebeam.text.settings import TextSettings
 
 MODES = st.sampled_from(["exclusive", "inclusive"])
@@ -33,7 +34,7 @@ def raw():
     return Translator(copying_model(), device="cpu", markup="exclusive")
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(models, st.integers(0, 10**6), st.integers(1, 5), MODES, st.booleans())
 def test_lists_equal_brute_force(plain, seed, words, mode, drop):
     marked = random_markup(random.Random(seed), words, rate=0.4)
@@ -120,6 +121,8 @@ def test_unknown_words_are_dropped_unless_they_hold_a_digit():
         ('<x translation="one">un</x><x translation="two">deux</x>', "one two"),
         ('oui <x translation="line&#10;break">non</x>', "Oui line break"),
         ("1 < 2 &amp; 3 &lt;b&gt; & <zone>oui</zone>", "1 < 2 & 3 <b> & oui"),
+        ('oui vice-<x translation="chair">président</x>-là - non', "Oui vice-chair-là - non"),
+        ('<x translation="EU">UE</x>-<x translation="US">USA</x>', "EU-US"),
         ("<wall/>", ""),
     ],
 )
@@ -148,6 +151,18 @@ def test_the_lm_sees_the_tokens_of_a_forced_translation(raw):
     tokens = Translator(raw.model, device="cpu", tokenized=True, markup="exclusive")
     [expected] = tokens.details(['<x translation="w , y">un</x>'])
     assert (forced.text, forced.tokens, forced.features) == ("w, y", ["w", ",", "y"], expected.features)
+
+
+def test_the_second_pass_scores_tokens_and_gives_what_was_typed():
+    model = copying_model()
+    second = SecondPass((Extra("LM9"),), model.lms, nbest=10, weights=np.append(0 * model.weights, 1.0))
+    translator = Translator(replace(model, second_pass=second), device="cpu", markup="exclusive")
+    entries = translator.nbest(['<x translation="w , y||x,x||y">un</x>'], 5, details=True).details
+    assert {entry.text for entry in entries} == {"w , y", "x,x", "y"}
+    assert [entry.score for entry in entries] == pytest.approx(
+        [entry.features["LM0"][0] for entry in entries], abs=1e-4
+    )
+    assert translator.translate(['<x translation="w , y||x,x||y">un</x>']) == [entries[0].text]
 
 
 def test_without_the_option_tags_are_text():

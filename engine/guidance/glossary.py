@@ -1,6 +1,5 @@
 """Finding a glossary's terms among a batch's tokens."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,7 +22,7 @@ from ..strings import StringTable, lines_in, split
 from ..text.cache import WordCache
 from ..text.casing import DELAYS_START, ENDS_SENTENCE, role_of
 from ..text.rules import language_code
-from .wording import Targets, Wording, starts_plain
+from .wording import TOKEN, Targets, Wording, starts_plain
 
 MAX_CHARACTERS = 1000
 
@@ -31,15 +30,19 @@ _START = "\0"
 """In the trie, this word comes before the forms that a term has only at the start of a sentence."""
 _OTHER_WORD, _START_WORD = 0, 1
 _NEIGHBOUR = "word"
-_TOKEN = re.compile(r"[^ \t\r]+")
 _OPENERS = frozenset("«“„¿¡-–—•")
+
+
+GlossarySource = str | Path | Mapping[str, str] | list[Term]
+"""A file, a dictionary, or the `terms` of another glossary."""
 
 
 class Glossary:
     """A trie of the terms' tokens, whose options each hold the number of a translation."""
 
-    def __init__(self, glossary: str | Path | Mapping[str, str], wording: Wording):
+    def __init__(self, glossary: GlossarySource, wording: Wording):
         terms, path = _checked_terms(glossary, wording)
+        self.terms = terms
         forms = _forms(terms, wording)
         for form, count in Counter(form for form, _ in forms).most_common(1):
             if count > MAX_ALTERNATIVES:
@@ -76,9 +79,9 @@ class Glossary:
         return offers, Targets._make(block.take(options.values).values.tobytes() for block in self._targets)
 
 
-def _checked_terms(
-    glossary: str | Path | Mapping[str, str], wording: Wording
-) -> tuple[list[Term], str | Path | None]:
+def _checked_terms(glossary: GlossarySource, wording: Wording) -> tuple[list[Term], str | Path | None]:
+    if isinstance(glossary, list):
+        return glossary, None
     if isinstance(glossary, Mapping):
         terms, path = (
             [Term(source.strip(), target.strip(), None) for source, target in glossary.items()],
@@ -129,7 +132,7 @@ def _in_context(pairs: list[tuple[str, str]], wording: Wording, first: bool) -> 
     for after, chosen in (f" {_NEIGHBOUR}", pairs), ("", [pair for pair in pairs if pair[0].endswith(".")]):
         block = wording.words(wording.preprocess(block_of(before + source + after for source, _ in chosen)))
         own = slice(int(not first), -1 if after else None)
-        forms = (" ".join(_TOKEN.findall(line)[own]) for line in lines_of(block))
+        forms = (" ".join(TOKEN.findall(line)[own]) for line in lines_of(block))
         found += [(form, target) for form, (_, target) in zip(forms, chosen, strict=True) if form]
     return found
 

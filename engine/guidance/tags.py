@@ -1,11 +1,10 @@
 """From lines with markup to their tokens, and to what the tags ask of them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import accumulate, count, islice
+from itertools import accumulate, count, islice, pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from ..batches import Batch
 from ..errors import InputError
@@ -13,7 +12,8 @@ from ..files import block_of, lines_of
 from ..formats.markup import MarkedLine, Tag, parse_markup, without_entities
 from ..kernels.cpu.lattice_spans import MAX_SPAN
 from ..strings import split
-from .wording import Wording
+from ..text.hyphens import HYPHEN
+from .wording import TOKEN, Wording
 
 
 class Tagged(NamedTuple):
@@ -71,20 +71,28 @@ def _tokenize(
     whole = wording.preprocess(block_of(lines))
     apart = wording.preprocess(block_of(piece for pieces, _ in marked.values() for piece in pieces))
     tokens, words = lines_of(whole), lines_of(wording.words(whole))
-    parts = zip(
-        lines_of(apart), lines_of(wording.words(apart)), np.diff(split(apart).lines).tolist(), strict=True
-    )
-    places = {}
+    parts, places = zip(lines_of(apart), lines_of(wording.words(apart)), strict=True), {}
     for index, (pieces, _) in marked.items():
-        own_tokens, own_words, lengths = zip(*islice(parts, len(pieces)), strict=True)
+        own_tokens, own_words = zip(*islice(parts, len(pieces)), strict=True)
         if wording.text and (found := _places_in(words[index], own_words)):
             places[index] = found
         else:
-            tokens[index], places[index] = (
-                " ".join(filter(None, own_tokens)),
-                list(accumulate(lengths, initial=0)),
-            )
+            own = _with_hyphens(pieces, own_tokens) if wording.text else own_tokens
+            tokens[index] = " ".join(own)
+            places[index] = list(accumulate(map(len, map(TOKEN.findall, own)), initial=0))
     return block_of(tokens), places
+
+
+def _with_hyphens(pieces: list[str], tokens: tuple[str, ...]) -> list[str]:
+    """A hyphen that joins a word to a tag's words becomes Moses's token for one."""
+    joined = list(tokens)
+    filled = [index for index, piece in enumerate(pieces) if piece]
+    for left, right in pairwise(filled):
+        if pieces[left][-1] == "-" and pieces[right][0].isalnum():
+            joined[left] = re.sub(r"(?:^|(?<=\w))-$", f" {HYPHEN}", joined[left])
+        elif pieces[right][0] == "-" and pieces[left][-1].isalnum():
+            joined[right] = re.sub(r"^-(?=\w)", f"{HYPHEN} ", joined[right])
+    return joined
 
 
 def _places_in(line: str, pieces: tuple[str, ...]) -> list[int] | None:

@@ -1,8 +1,6 @@
 """Text input that comes with markup, a glossary, or Moses's rules for punctuation and unknown words."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +16,7 @@ from ..search.derivations import Source
 from ..search.guided import DROPPED, EXCLUSIVE, INCLUSIVE, Guidance, Offers, inside, known
 from ..strings import MISSING, StringTable, Tokens, split
 from ..text.pipeline import Pipeline
-from .glossary import Glossary
+from .glossary import Glossary, GlossarySource
 from .tags import Tagged, read_tags
 from .verbatim import revealed
 from .wording import Targets, Wording
@@ -35,7 +33,7 @@ class GuidedText(Text):
         model: Model,
         pipeline: Pipeline | None,
         markup: str | None,
-        glossary: str | Path | Mapping[str, str] | None,
+        glossary: GlossarySource | None,
         drop_unknown: bool,
         monotone_at_punctuation: bool,
     ):
@@ -44,6 +42,7 @@ class GuidedText(Text):
         self._wording = Wording(model.text, pipeline) if markup or glossary is not None else None
         self._mode = None if markup is None else _MODES[markup]
         self._glossary = Glossary(glossary, self._wording) if self._wording and glossary is not None else None
+        self.terms = self._glossary and self._glossary.terms
         self._drop_unknown = drop_unknown
         self._punctuation = StringTable.of(_PUNCTUATION if monotone_at_punctuation else "")
 
@@ -63,9 +62,8 @@ class GuidedText(Text):
         words = replace(words, sentences=sentences)
         if not (len(offers.spans) or tagged.zones or len(walls)):
             return sentences, words
-        return decoder.guide(
-            sentences, Guidance(offers, scored, shown, _spans_of(tagged.zones), walls)
-        ), words
+        guidance = Guidance(offers, scored, shown, _spans_of(tagged.zones), walls)
+        return decoder.guide(sentences, guidance), words
 
     def finish(self, text: bytes) -> bytes:
         return revealed(text) if self._wording else text
@@ -77,14 +75,10 @@ class GuidedText(Text):
         logs = np.array([log for tag in tags for log in tag.logs])
         texts = [text for tag in tags for text in tag.translations]
         targets = self._wording.targets(texts, may_get_capital=False) if self._wording else Targets(b"", b"")
-        parts = [(Offers(spans, np.full(len(tags), self._mode or 0), sizes, logs), targets)]
+        parts = [(Offers(spans, np.full(len(tags), self._mode or EXCLUSIVE), sizes, logs), targets)]
         if self._wording and self._glossary:
-            edges = _spans_of(tagged.zones).ravel()
-            parts.append(
-                self._glossary.find(
-                    self._wording.words(tagged.tokens), inside(spans, len(tokens.starts)), edges
-                )
-            )
+            taken, edges = inside(spans, len(tokens.starts)), _spans_of(tagged.zones).ravel()
+            parts.append(self._glossary.find(self._wording.words(tagged.tokens), taken, edges))
         if self._drop_unknown:
             parts.append(_dropped(model, tagged.tokens, spans))
         offers, blocks = zip(*parts, strict=True)
@@ -114,9 +108,8 @@ def _dropped(model: Model, block: bytes, supplied: np.ndarray) -> tuple[Offers, 
     """An empty translation for each word that has none. As in Moses, one with a digit is still copied."""
     tokens, ids = split(block), known(model, encode(model.vocabulary, block).sentences).values
     digits = offsets_of((tokens.text >= ord("0")) & (tokens.text <= ord("9")))
-    dropped = (model.table.options[ids] == model.table.options[ids + 1]) & (
-        digits[tokens.starts] == digits[tokens.ends]
-    )
+    copied = model.table.options[ids] == model.table.options[ids + 1]
+    dropped = copied & (digits[tokens.starts] == digits[tokens.ends])
     dropped[supplied[supplied[:, 1] - supplied[:, 0] == 1, 0]] = False
     spans = np.flatnonzero(dropped)[:, None] + [0, 1]
     offers = Offers(spans, np.full(len(spans), DROPPED), np.ones(len(spans), np.int64), np.zeros(len(spans)))

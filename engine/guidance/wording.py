@@ -1,6 +1,7 @@
 """How the phrases that users supply become the model's tokens, and come out again as they were typed."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ..text.tokenize import Tokenizer
 from ..text.units import words_of
 from .verbatim import hidden
 
+TOKEN = re.compile(r"[^ \t\r]+")
 _BLANKS = re.compile(r"[ \t\r\n]+")
 _WORDLIKE = re.compile(r"\w")
 
@@ -46,6 +48,7 @@ class Wording:
         typed = [_BLANKS.sub(" ", translation).strip() for translation in translations]
         if not self.text:
             return Targets(block_of(typed), block_of(typed))
+        typed = [unicodedata.normalize("NFC", text) for text in typed]
         tokens = lines_of(self._tokenize(block_of(typed)))
         # Mere punctuation is better left to the detokeniser, which knows the spaces that it needs.
         shown = [
@@ -57,5 +60,5 @@ class Wording:
 
 def starts_plain(text: str) -> bool:
     """Whether it takes a capital at the start of a sentence. A name such as iPhone does not."""
-    head = re.split(r"[ -]", text, maxsplit=1)[0]
+    head = text.partition(" ")[0].partition("-")[0]
     return head == head.lower()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, errors_in
 from ..files import new_folder
 from ..formats.phrase_pairs import PhrasePairs
 from ..formats.phrase_table import read_phrase_table
@@ -37,35 +37,37 @@ def add_table(model: str | Path, table: str | Path, folder: str | Path, *, backo
     if backoff < 0:
         raise InputError(f"the back-off must be a number of words, or 0 for none, not {backoff}")
     base = load_model(model)
+    if len(base.tables) == MAX_TABLES:
+        raise InputError(f"a model may have {MAX_TABLES} phrase tables; merge some of them", model)
     with new_folder(folder) as temporary:
-        strings = base.vocabulary.strings
-        vocabulary = StringTable(Ragged(strings.values.copy(), strings.offsets.copy()))
-        read = _of_model if Path(table).is_dir() else _of_text
-        pairs, weights, limit = read(table, base, vocabulary)
-        tables = [*(_pairs_of(own, len(base.vocabulary)) for own in single_tables(base)), pairs]
-        if len(tables) > MAX_TABLES:
-            raise InputError(f"a model may have {MAX_TABLES} phrase tables; merge some of them", model)
-        paths = [*map(DecodingPath, range(len(tables) - 1)), DecodingPath(len(tables) - 1, backoff)]
-        pairs, origins = merge_pairs(tables, paths, len(vocabulary))
-        if origins[-1] != len(tables) - 1:
-            raise InputError("as a back-off it adds nothing; raise --backoff, or leave it out", table)
-        merged = build_table(_with_shared_reordering(pairs, len(vocabulary)), len(vocabulary), origins)
-        layout, weights = (
-            (*base.features, Feature(_new_name(base), Kind.PHRASE_TABLE, len(weights))),
-            np.append(base.weights, weights),
-        )
-        parts = assemble_model(vocabulary, merged, base.lms, layout, weights)
+        vocabulary = StringTable(Ragged._make(map(np.copy, base.vocabulary.strings)))
+        pairs, own_weights, limit = (_of_model if Path(table).is_dir() else _of_text)(table, base, vocabulary)
+        feature = Feature(_new_name(base), Kind.PHRASE_TABLE, len(own_weights))
+        features, weights = (*base.features, feature), np.append(base.weights, own_weights)
+        with errors_in(table):
+            merged = _merged(base, pairs, backoff, len(vocabulary))
+        parts = assemble_model(vocabulary, merged, base.lms, features, weights)
         result = replace(
             base.with_weights(weights),
             vocabulary=vocabulary,
             table=parts.table,
             lm_words=parts.lm_words,
-            features=layout,
+            features=features,
             table_limit=(*base.table_limits, limit),
         )
         write_model(result, temporary)
-    log.info("The weights of %s are a guess; `phrasebeam tune` finds better ones.", layout[-1].name)
+    log.info("The weights of %s are a guess; `phrasebeam tune` finds better ones.", feature.name)
     return result
+
+
+def _merged(base: Model, added: PhrasePairs, backoff: int, words: int) -> PhraseTable:
+    number = len(base.tables)
+    paths = [*map(DecodingPath, range(number)), DecodingPath(number, backoff)]
+    pairs, origins = merge_pairs([*map(_pairs_of, single_tables(base)), added], paths, words)
+    if origins[-1] != number:
+        raise InputError("as a back-off it adds nothing; raise --backoff, or leave it out")
+    _share_reordering(pairs, origins == number, words)
+    return build_table(pairs, words, origins)
 
 
 def _of_text(path: str | Path, base: Model, vocabulary: StringTable) -> tuple[PhrasePairs, np.ndarray, int]:
@@ -91,7 +93,7 @@ def _of_model(
     text, offsets = other.vocabulary.strings
     numbers, pairs = (
         vocabulary.add(text, offsets[:-1], offsets[1:]),
-        _pairs_of(other.table, len(other.vocabulary)),
+        _pairs_of(other.table),
     )
     pairs = pairs._replace(
         sources=pairs.sources._replace(values=numbers[pairs.sources.values]),
@@ -113,7 +115,7 @@ def _without_reordering(pairs: PhrasePairs, base: Model) -> PhrasePairs:
     )
 
 
-def _pairs_of(table: PhraseTable, words: int) -> PhrasePairs:
+def _pairs_of(table: PhraseTable) -> PhrasePairs:
     none = np.zeros(0, np.int64)
     empty = PhrasePairs(
         Ragged.from_lists([]),
@@ -124,7 +126,7 @@ def _pairs_of(table: PhraseTable, words: int) -> PhrasePairs:
     )
     return PhrasePairs._make(
         Ragged.concatenate(parts) if isinstance(parts[0], Ragged) else np.concatenate(parts)
-        for parts in zip(empty, *list_pairs(table, np.arange(words)), strict=True)
+        for parts in zip(empty, *list_pairs(table, np.arange(table.children[0])), strict=True)
     )
 
 
@@ -136,10 +138,12 @@ def _new_name(model: Model) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _with_shared_reordering(pairs: PhrasePairs, words: int) -> PhrasePairs:
+def _share_reordering(pairs: PhrasePairs, added: np.ndarray, words: int) -> None:
     """As in Moses, a pair has one set of reordering scores: that of the first table that holds it."""
-    (nodes, _), (targets, offsets) = source_nodes(pairs.sources, words), pairs.targets
-    keys = np.insert(targets, offsets[:-1], nodes)
+    nodes, _ = source_nodes(pairs.sources, words)
+    rows = np.flatnonzero(np.isin(nodes, nodes[added], kind="table"))
+    targets, offsets = pairs.targets.take(rows)
+    keys = np.insert(targets, offsets[:-1], nodes[rows])
     bounds = (offsets + np.arange(len(offsets))) * keys.itemsize
     numbers = StringTable().add(keys.view(np.uint8), bounds[:-1], bounds[1:])
-    return pairs._replace(reordering=pairs.reordering[np.unique(numbers, return_index=True)[1][numbers]])
+    pairs.reordering[rows] = pairs.reordering[rows[np.unique(numbers, return_index=True)[1][numbers]]]
