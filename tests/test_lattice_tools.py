@@ -16,6 +16,7 @@ from phrasebeam import InputError
 from phrasebeam.formats.lattice_files import batch_of, read_lattices
 from phrasebeam.formats.lattice_writing import format_plf, format_sentences
 from phrasebeam.formats.slf_scores import Scales
+from phrasebeam.lattice import quality
 from phrasebeam.lattice.cleaning import Cleaning
 from phrasebeam.lattice.confusion import confusion_networks
 from phrasebeam.lattice.convert import convert_lattices
@@ -196,3 +197,11 @@ def test_very_many_paths():
     assert len(cleaned.words) < 10 * len(graphs.words)
     assert set(format_sentences(best_paths(cleaned).lattices()).split()) == {b"a"}
     assert b"nan" not in format_plf(cleaned.lattices())
+
+
+def test_a_lattice_too_long_for_its_transcript_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(quality, "MAX_CELLS", 10)
+    (tmp_path / "in.cn").write_text("a 1\n\n" + "a 1\n" * 4)
+    (tmp_path / "said").write_text("a\na a a a\n")
+    with pytest.raises(InputError, match=r"in\.cn, line 3: the lattice is too long"):
+        convert_lattices(tmp_path / "in.cn", tmp_path / "out", transcript=tmp_path / "said")

@@ -15,6 +15,7 @@ from .slf_nodes import Layout, layout_of
 from .slf_scores import Scales, link_scores
 
 _NO_WORD = "!NULL"
+_LATEST = 1e30  # Beyond this a time counts as unknown, so that sums of times stay finite.
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _QUOTED = re.compile(rb"""(?m)^(['"])(.+)\1$""")
 
@@ -31,9 +32,11 @@ def parse_slf(text: bytes, scales: Scales) -> Graphs:
     at_starts = fields.by_pocketsphinx  # In HTK a node's time is when its word ends.
     node_words, words = (_words(fields, lines, vocabulary) for lines in (fields.nodes, fields.links))
     words = np.where(words == EMPTY, node_words[layout.sources if at_starts else layout.targets], words)
-    scores = link_scores(fields, layout.sources, words != EMPTY, scales)
+    with np.errstate(over="ignore", invalid="ignore"):
+        scores = link_scores(fields, layout.sources, words != EMPTY, scales)
+        times = fields.numbers("t", fields.nodes) * fields.setting("tscale", 1)
+    times[np.abs(times) > _LATEST] = np.nan
     outer_words = (EMPTY, node_words[layout.end]) if at_starts else (node_words[layout.start], EMPTY)
-    times = fields.numbers("t", fields.nodes) * fields.setting("tscale", 1)
     graphs = _framed(layout, times, np.append(words, outer_words).astype(np.int32), scores, vocabulary)
     if not graphs.reached()[-1]:
         raise fields.header_error("end", "no path leads from the start to the end; check start= and end=")

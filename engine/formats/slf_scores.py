@@ -55,10 +55,11 @@ def link_scores(fields: Fields, sources: np.ndarray, has_word: np.ndarray, scale
         penalty = fields.setting("wdpenalty", 0) * math.log(base or math.e)
     scores = acoustic_scale * acoustic + lm_weight * lm + fields.setting("prscale", 1) * pronunciation
     scores += has_word * penalty
-    if not np.isfinite(scores).all():
-        raise fields.header_error("lmscale", "the header's scales must be finite numbers")
     # Recognisers raise the LM's weight where they mean to lower that of the acoustics.
-    return scores / lm_weight if lm_weight > 0 else scores
+    scores /= lm_weight if lm_weight > 0 else 1
+    if not (np.abs(scores) < _LOWEST**2).all():
+        raise fields.header_error("lmscale", "the header's scales must be finite numbers, and not extreme")
+    return scores
 
 
 def _natural_logs(fields: Fields, name: str, base: float) -> np.ndarray:
@@ -70,7 +71,7 @@ def _natural_logs(fields: Fields, name: str, base: float) -> np.ndarray:
 
 def _shares(fields: Fields, posteriors: np.ndarray, sources: np.ndarray) -> np.ndarray:
     """The log of each link's share in the posterior of its source."""
-    logs = np.maximum(_logs(fields, "p", posteriors), LOG_FLOOR)
+    logs = _logs(fields, "p", posteriors).clip(LOG_FLOOR, -LOG_FLOOR)
     return logs - np.log(np.bincount(sources, np.exp(logs))[sources])
 
 

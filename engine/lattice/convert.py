@@ -92,7 +92,11 @@ def convert_lattices(
         if output_format == "cn":
             result = confusion_networks(result)
         spoken = None if job.transcript is None else clean.spell(job.transcript)
-        return _WRITERS[output_format](result), quality_of(spelled, spoken), quality_of(result, spoken)
+        try:
+            return _WRITERS[output_format](result), quality_of(spelled, spoken), quality_of(result, spoken)
+        except InputError as error:  # Its line is the transcript's, counted in this batch.
+            line = error.line and job.batch.line_of(error.line - 1)
+            raise InputError(error.message, input_name(job.path), line) from None
 
     jobs = _jobs(files) if transcript is None else _with_transcript(_jobs(files), transcript)
     before = after = Quality()

@@ -62,9 +62,10 @@ def fewest_errors(graphs: Graphs, transcript: bytes) -> np.ndarray:
     spellings, lines = (_numbered(block, table) for block in (word_lines(graphs.vocabulary), transcript))
     if lines.rows != graphs.count:
         raise InputError(f"there are {graphs.count} lattices but the transcript has {lines.rows} lines")
-    cells = int((np.diff(graphs.offsets) * (lines.lengths + 1)).max(initial=0))
-    if cells > MAX_CELLS:
-        raise InputError("a lattice is too long to compare with its transcript; make one for each utterance")
+    sizes = np.diff(graphs.offsets) * (lines.lengths + 1)
+    if (cells := int(sizes.max(initial=0))) > MAX_CELLS:
+        message = "the lattice is too long to compare with its transcript; make one for each utterance"
+        raise InputError(message, line=int(sizes.argmax()) + 1)
     words = np.append(np.int32(EMPTY), spellings.values)[graphs.words]
     errors = np.empty(graphs.count, np.int64)
     _align(
