@@ -104,3 +104,15 @@ def test_the_command_compares_systems_in_json(cli, files):
 def test_the_command_gives_both_line_counts(cli, files):
     message = cli("score", files[1], input=b"one\n", status=1).stderr.decode()
     assert f"standard input: it has 1 segments but {files[1]} has 4" in message
+
+
+def test_blank_lines_at_the_end_of_one_file_are_passed_over(tmp_path):
+    for name, text in {
+        "out": "a b c d e\nf\n",
+        "clean": "a b c d\nf\n",
+        "saved": "a b c d\nf\n \n\n",
+    }.items():
+        (tmp_path / name).write_text(text)
+    assert score_files(tmp_path / "out", tmp_path / "saved") == score_files(
+        tmp_path / "out", tmp_path / "clean"
+    )

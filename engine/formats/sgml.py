@@ -63,6 +63,8 @@ def read_segments(path: str | Path | None) -> list[Segments]:
 
 def matched(versions: Sequence[Segments]) -> list[list[str]]:
     """The lines of each version. Those with ids are put in the order of the first that has ids."""
+    if not _level(versions) and _level(trimmed := list(map(_without_blank_end, versions))):
+        versions = trimmed
     first = next((version for version in versions if version.ids is not None), versions[0])
     result = [_in_order_of(first, version) for version in versions]
     for version in versions:
@@ -70,6 +72,18 @@ def matched(versions: Sequence[Segments]) -> list[list[str]]:
             counts = f"it has {len(version.lines)} segments but {first.name} has {len(first.lines)}"
             raise InputError(f"{counts}; the files must match line by line", version.name)
     return result
+
+
+def _level(versions: Sequence[Segments]) -> bool:
+    return len({len(version.lines) for version in versions}) == 1
+
+
+def _without_blank_end(version: Segments) -> Segments:
+    """Editors leave blank lines at the end of plain files."""
+    lines = list(version.lines)
+    while version.ids is None and lines and not lines[-1].strip():
+        lines.pop()
+    return version._replace(lines=lines)
 
 
 def open_source(blocks: Iterable[bytes], path: str | Path | None) -> tuple[Segments | None, Iterator[bytes]]:

@@ -32,8 +32,7 @@ def read_dev(files: Sequence[str | Path], input_format: str = "text") -> DevSet:
     if others:
         raise InputError(f"it holds {len(others) + 1} versions of the text; give one source set", files[0])
     versions = [source, *(version for path in files[1:] for version in read_segments(path))]
-    trimmed = list(map(_without_blank_end, versions))
-    sides = matched(trimmed if len({len(version.lines) for version in trimmed}) == 1 else versions)
+    sides = matched(versions)
     rows = []
     for line, *references in zip(*sides, strict=True):
         # Translations have composed accents, so no other kind could ever match.
@@ -47,14 +46,6 @@ def read_dev(files: Sequence[str | Path], input_format: str = "text") -> DevSet:
         log.info(f"Left out {len(sides[0]) - len(rows):,} empty line(s) of the dev set.")
     sources, *references = map(list, zip(*rows, strict=True))
     return DevSet(sources, references)
-
-
-def _without_blank_end(version: Segments) -> Segments:
-    """Editors leave blank lines at the end of plain files."""
-    lines = list(version.lines)
-    while version.ids is None and lines and not lines[-1].strip():
-        lines.pop()
-    return version._replace(lines=lines)
 
 
 def _lattices(path: str | Path, format: Any) -> Segments:
