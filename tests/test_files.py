@@ -2,8 +2,8 @@ import bz2
 import gzip
 import lzma
 import os
-import shutil
 import resource
+import shutil
 import stat
 import subprocess
 import sys
