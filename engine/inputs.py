@@ -15,6 +15,7 @@ from .kernels.cpu.lattice_spans import MAX_SPAN
 from .model.vocabulary import Encoded, encode
 from .search.decoder import Decoder
 from .search.derivations import Source
+from .strings import split
 
 Step = Callable[[bytes], bytes] | None
 
@@ -63,9 +64,15 @@ class Text(Input):
         return batch.lines_before
 
     def read(self, batch: Batch, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
-        words = encode(decoder.model.vocabulary, preprocess(batch.block) if preprocess else batch.block)
+        words = encode(decoder.model.vocabulary, self.tokens_of(batch, preprocess, limit))
         self.check_lengths(batch, words.sentences.lengths, limit)
         return words.sentences, words
+
+    def tokens_of(self, batch: Batch, preprocess: Step, limit: int) -> bytes:
+        """A line that has too many words already is refused before the slow work of tokenising it."""
+        if preprocess and len(batch.block) > 2 * limit:
+            self.check_lengths(batch, np.diff(split(batch.block).lines), limit)
+        return preprocess(batch.block) if preprocess else batch.block
 
     def check_lengths(self, batch: Batch, lengths: np.ndarray, limit: int) -> None:
         _check_lengths(lengths, "words", limit, lambda line: batch.lines_before + line + 1)

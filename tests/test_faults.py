@@ -12,6 +12,10 @@ from conftest import ROOT
 from damage import EFFORT
 from moses_files import write_moses
 
+from phrasebeam.batches import Batch
+from phrasebeam.errors import InputError
+from phrasebeam.inputs import Text
+
 DEMO = ROOT / "models/demo"
 COMMANDS = {
     "import": "import moses/moses.ini new",
@@ -90,3 +94,8 @@ def test_faults_lose_nothing(job, cli, tmp_path):
         cli(*command, cwd=folder)
     assert statuses[0] == -signal.SIGKILL
     assert files_in(folder) == after
+
+
+def test_a_line_of_too_many_words_is_refused_before_it_is_tokenised():
+    with pytest.raises(InputError, match="line 8: it has 11 words, and the limit is 10"):
+        Text().tokens_of(Batch(b"short\n" + b"word " * 11 + b"\n", 6), pytest.fail, 10)

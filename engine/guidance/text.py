@@ -50,7 +50,7 @@ class GuidedText(Text):
         if self._wording and self._mode is not None:
             tagged = read_tags(batch, self._wording, self._mode == EXCLUSIVE)
         else:
-            tagged = Tagged(preprocess(batch.block) if preprocess else batch.block, [], [], [])
+            tagged = Tagged(self.tokens_of(batch, preprocess, limit), [], [], [])
         tokens = split(tagged.tokens)
         self.check_lengths(batch, np.diff(tokens.lines), limit)
         offers, targets = self._offers(decoder.model, tagged, tokens)
