@@ -11,6 +11,8 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..files import lines_of, read_blocks
 
+SWITCH_VALUES = {text: text[0] in "1ty" for text in ("1", "true", "yes", "y", "0", "false", "no", "n")}
+
 _COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
 _BINARISED = (".minphr", ".minlexr", ".binphr.idx", ".binlexr.idx", "/Misc.dat", "/probing_hash.dat")
 
@@ -61,9 +63,9 @@ class MosesIni:
         if not values:
             return name in self.settings
         value = values[0].text.lower()
-        if len(values) > 1 or value not in ("1", "true", "yes", "y", "0", "false", "no", "n"):
+        if len(values) > 1 or value not in SWITCH_VALUES:
             raise self.error(f"put either true or false under [{name}]", values[-1].number)
-        return value[0] in "1ty"
+        return SWITCH_VALUES[value]
 
     def features(self) -> list[FeatureLine]:
         features = []

@@ -1,0 +1,1 @@
+"""Running a moses.ini as the `moses` executable does."""
