@@ -17,6 +17,7 @@ from .ragged import Ragged
 from .search.candidates import Candidates
 from .search.scorers import open_scorer
 from .strings import lines_in
+from .text.units import SEPARATOR
 from .training.lm.target_text import target_preparer
 
 TOLERANCE = 1e-4
@@ -85,6 +86,11 @@ class ListReader:
             better, order = np.flatnonzero(found < least[entries]), np.arange(lines.rows)
             least[entries[better]], order[entries[better]] = found[better], lines.rows + better
             chosen = Ragged.concatenate([chosen, lines_in(block)]).take(order)
+        text = self._model.text
+        untagged = text and text.pretagged and text.enriches("target") and SEPARATOR.encode() not in tokens
+        if untagged and (least > TOLERANCE * np.abs(listed)).any():
+            cause = "these lists lack the tags that the model's LMs read"
+            raise InputError(f"{cause}; make them with `translate --tokenized`", self._path, lists.first_line)
         return chosen.values.tobytes()
 
     def _other_readings(self) -> Iterator[Callable[[bytes], bytes]]:

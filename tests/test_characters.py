@@ -3,11 +3,12 @@
 import unicodedata
 
 import pytest
+from conftest import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from phrasebeam.errors import InputError
-from phrasebeam.files import block_of, lines_of
+from phrasebeam import InputError, Translator, add_lm, export_moses, import_moses, rescore_file, train
+from phrasebeam.files import block_of, lines_of, read_block
 from phrasebeam.model.text_toml import read_text_settings, write_text_settings
 from phrasebeam.text.pipeline import Pipeline
 from phrasebeam.text.rules import unescape
@@ -38,7 +39,7 @@ lines = st.lists(pieces, max_size=8).map("".join)
 short = st.text("ab é", max_size=90)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=400)
 @given(st.lists(lines, max_size=4))
 def test_any_line_comes_back(texts):
     composed = [unicodedata.normalize("NFC", text) for text in texts]
@@ -67,6 +68,33 @@ def test_the_unit_is_stored_and_checked(tmp_path):
         read_text_settings(path)
 
 
+def test_a_character_model_respells_sentences(tmp_path, monkeypatch):
+    monkeypatch.setattr("phrasebeam.tuning.loop.MAX_ITERATIONS", 1)
+    new = [f"{line} [&|]" for line in lines_of(read_block(ROOT / "models/demo/train.en"))[:420]]
+    old = [line.replace("th", "þ").replace("s", "ſ") for line in new]
+    for name, rows in (("train", slice(400)), ("dev", slice(400, 410))):
+        (tmp_path / f"{name}.old").write_bytes(block_of(old[rows]))
+        (tmp_path / f"{name}.new").write_bytes(block_of(new[rows]))
+    corpus, dev = ((tmp_path / f"{name}.old", tmp_path / f"{name}.new") for name in ("train", "dev"))
+    train(model := tmp_path / "model", corpus, dev, unit="char", device="cpu", threads=1)
+    sources, wanted = [*old[410:], "þe ▁\tЖ", ""], [*new[410:], "the ▁\tЖ", ""]
+    assert Translator(model).translate(sources) == wanted
+
+    export_moses(model, tmp_path / "moses")
+    import_moses(tmp_path / "moses/moses.ini", tmp_path / "back")
+    assert Translator(tmp_path / "back").translate(sources) == wanted
+
+    add_lm(model, corpus[1], order=9, nbest=5)
+    Translator(model, rescore=False).translate_file(dev[0], tmp_path / "lists", nbest=5)
+    rescore_file(model, tmp_path / "lists", tmp_path / "rescored")
+    Translator(model).translate_file(dev[0], tmp_path / "direct", nbest=5)
+    rescored, direct = (
+        [float(line.split(" ||| ")[2].split()[-1]) for line in lines_of(read_block(tmp_path / name))]
+        for name in ("rescored", "direct")
+    )
+    assert sum(rescored) == pytest.approx(sum(direct), rel=0.05)
+
+
 def distance(text, reference):
     row = range(len(reference) + 1)
     for character in text:
@@ -76,7 +104,6 @@ def distance(text, reference):
     return row[-1]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(short, short), max_size=5))
 def test_cer_and_accuracy_equal_their_definitions(pairs):
     pairs = [*pairs, ("a b", "a b"), ("ab", "ba")]

@@ -12,6 +12,7 @@ from ...model.folder import load_model
 from ...model.ngram import UNKNOWN, NgramLM
 from ...model.ngram_build import LN_10, build_lm
 from ...model.ngram_score import score_words
+from ..extras import preparer_of, view_of
 from .sentences import Blocks, number_sentences
 from .target_text import target_preparer
 
@@ -69,7 +70,11 @@ def file_perplexity(
     model = load_model(lm)
     if not model.backoff_lms:
         raise InputError("this model has no LM; name another model, or an ARPA file", lm)
-    return {
-        name: perplexity(one, map(target_preparer(None if tokenized else model.text, one), blocks))
-        for name, one in model.backoff_lms.items()
-    }
+    results = {}
+    for name, one in model.backoff_lms.items():
+        if over := view_of(model, name):
+            prepare = preparer_of(model, tokenized, over)
+        else:
+            prepare = target_preparer(None if tokenized else model.text, one)
+        results[name] = perplexity(one, map(prepare, blocks))
+    return results
