@@ -1,24 +1,23 @@
 """How time and working memory grow when a job is made ten times as large. Needs Linux.
 
-    python bench/scaling.py MODEL TEXT [JOB...]
-
-TEXT is raw source text, which is repeated as needed; lattices are made from its words. Each size runs in a
-process of its own, on one thread, after a tiny one that loads the kernels. Memory is the peak of anonymous
+Text is repeated as needed, and lattices are made from its words. Working memory is the peak of anonymous
 memory above what was in use before, so it leaves out the mapped model.
 """
 
-import argparse
 import os
-import platform
-import tempfile
-import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
 from phrasebeam import Translator
 from phrasebeam.lattice.convert import convert_lattices
+
+from ..data import read_lines
+from ..meter import Input
+from ..rows import Row
+from ..suite import Suite
 
 Words = Iterator[str]
 
@@ -80,50 +79,38 @@ def anonymous_mib() -> float:
     return (resident - mapped) * os.sysconf("SC_PAGE_SIZE") / (1 << 20)
 
 
-def measure(model: str, job: str, warm_up: Path, source: Path) -> tuple[float, float]:
-    """CPU seconds, and MiB."""
-    _, format, _, goal = JOBS[job]
-    translator = Translator(model, device="cpu", threads=1, rescore=False, input_format=format)
-
-    def run(path: Path) -> None:
-        if isinstance(goal, str):
-            convert_lattices(path, os.devnull, input_format=format, output_format=goal, threads=1)
-        else:
-            translator.translate_file(path, os.devnull, nbest=goal)
-
-    run(warm_up)
+def working_mib(work: Callable[[], object]) -> float:
     before = peak = anonymous_mib()
-    started = time.process_time() - time.thread_time()
-    work = ThreadPoolExecutor(1).submit(run, source)
-    while wait([work], 0.002).not_done:
+    done = ThreadPoolExecutor(1).submit(work)
+    while wait([done], 0.005).not_done:
         peak = max(peak, anonymous_mib())
-    work.result()
-    return time.process_time() - time.thread_time() - started, peak - before
+    done.result()
+    return peak - before
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("model")
-    parser.add_argument("text", type=Path)
-    parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(JOBS))
-    options = parser.parse_args()
-    words = options.text.read_text().split()
-
-    print(f"{platform.platform()}, one thread")
-    print(f"{'job':<16}{'size':>8}{'CPU s':>8}{'x10':>8}{'ratio':>8}{'MiB':>8}{'x10':>8}")
-    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        warm_up, *sources = (Path(scratch, name) for name in ("warm-up", "small", "large"))
-        for job in options.jobs or JOBS:
-            make, format, size, _ = JOBS[job]
-            usable = words if format == "text" else [word for word in words if word.isalpha()]
-            for path, count in zip((warm_up, *sources), (10, size, 10 * size), strict=True):
-                path.write_text(make(cycle(usable), count))
-            (seconds, mib), (more_seconds, more_mib) = (
-                pool.submit(measure, options.model, job, warm_up, source).result() for source in sources
-            )
-            times = f"{seconds:8.2f}{more_seconds:8.2f}{more_seconds / seconds:8.1f}"
-            print(f"{job:<16}{size:8}{times}{mib:8.0f}{more_mib:8.0f}", flush=True)
+def set_up(model: Path, job: str, source: Path) -> Callable[[], float]:
+    _, format, _, goal = JOBS[job]
+    if isinstance(goal, str):
+        work = partial(
+            convert_lattices, source, os.devnull, input_format=format, output_format=goal, threads=1
+        )
+    else:
+        translator = Translator(model, device="cpu", threads=1, rescore=False, input_format=format)
+        work = partial(translator.translate_file, source, os.devnull, nbest=goal)
+    return partial(working_mib, work)
 
 
-if __name__ == "__main__":
-    main()
+def run(suite: Suite) -> Iterator[Row]:
+    trial = next(suite.trials())
+    words = " ".join(read_lines(trial.source)).split()
+    for job, (make, format, size, _) in JOBS.items():
+        usable = words if format == "text" else [word for word in words if word.isalpha()]
+        tiny, *sources = (
+            suite.meter.file_of(make(cycle(usable), count).splitlines()) for count in (10, size, 10 * size)
+        )
+        small, large = (suite.meter.api(set_up, trial.model, job, Input(source, tiny)) for source in sources)
+        growth = {"Times as long": large.cost.cpu_seconds / small.cost.cpu_seconds}
+        yield small.row(job, trial.name, None, f"size {size:,}", **{"Working MiB": round(small.result)})
+        yield large.row(
+            job, trial.name, None, f"size {10 * size:,}", **{"Working MiB": round(large.result)}, **growth
+        )
