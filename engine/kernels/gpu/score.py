@@ -28,11 +28,12 @@ def _cross_boundary(
 ) -> tl.tuple:
     """Read on in each phrase until the LM has forgotten all that came before it, or the phrase ends.
 
-    From there on, the scores without context are right. Returns the corrected merit and the final state.
+    From there on, the scores without context are right. Shorter contexts have lower numbers.
+    Returns the corrected merit and the final state.
     """
     alone = tl.load(step + length * stride + 1, mask=present, other=0)
     word = tl.load(step, mask=present, other=NONE)
-    active = (word != NONE) & (state != tl.load(step + 1, mask=present, other=0))
+    active = (word != NONE) & (state > tl.load(step + 1, mask=present, other=0))
     busy = any_lane(active)
     while busy:
         found, value, target = transition(lm, state, word.to(tl.int64), active)
@@ -41,7 +42,7 @@ def _cross_boundary(
         state = tl.where(active, target, state)
         step += tl.where(found, stride, 0)
         word = tl.load(step, mask=present, other=NONE)
-        active &= (word != NONE) & (state != tl.load(step + 1, mask=active, other=0))
+        active &= (word != NONE) & (state > tl.load(step + 1, mask=active, other=0))
         busy = any_lane(active)
     return merit, tl.where(word == NONE, state, alone)
 
