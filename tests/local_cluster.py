@@ -40,5 +40,7 @@ class LocalCluster:
         command = [sys.executable, "-m", "dask", *map(str, arguments), *_LOCAL]
         with open(self.folder / f"{len(self.processes)}.log", "wb") as log:
             environment = os.environ | {"OMP_NUM_THREADS": "1"}
-            self.processes.append(subprocess.Popen(command, stderr=log, cwd=self.folder, env=environment))
+            self.processes.append(
+                subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, env=environment)
+            )
         return self.processes[-1]

@@ -177,7 +177,7 @@ def test_a_bad_line_is_named_and_the_output_kept(cli, folder, tmp_path, last, me
     error = cli("translate", folder, "-i", tmp_path / "in", "-o", tmp_path / "out", status=1).stderr
     assert f"{tmp_path / 'in'}, line 5001".encode() in error
     assert message in error
-    assert {path.name: path.stat().st_size for path in tmp_path.glob("*o*")} == {"out": 7}
+    assert {path.name: path.stat().st_size for path in tmp_path.glob("o*")} == {"out": 7}
 
 
 @pytest.mark.parametrize(

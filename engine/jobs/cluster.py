@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from itertools import count, islice, takewhile
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from ..errors import InputError
@@ -24,9 +24,9 @@ try:
 except ImportError:
     raise InputError("a scheduler needs Dask; run `pip install 'phrasebeam[dask]'`") from None
 
-TASK_SECONDS = 0.25
+TASK_SECONDS = 0.75
 """Long enough to hide what a task costs, and short enough that all workers end together."""
-DISPATCH_SECONDS = 0.005
+DISPATCH_SECONDS = 0.01
 DISPATCH_BYTES_PER_SECOND = 50e6
 """What a task may cost the client and the scheduler. With many threads, this decides a task's length."""
 MAX_TASK_BYTES = 4 << 20
@@ -55,8 +55,10 @@ def connect(runner: Runner) -> Iterator["Cluster"]:
 
 
 class _Call(NamedTuple):
-    """Unpickles as the result of `serve`. So the scheduler needs no phrasebeam, and a worker that lacks it
-    fails like any task."""
+    """Unpickles as the result of `serve`.
+
+    So the scheduler needs no phrasebeam, and on a worker that lacks it the task fails like any other.
+    """
 
     version: str
     order: bytes
@@ -71,10 +73,8 @@ class Cluster:
     def __init__(self, client: Client, runner: Runner):
         assert runner.origin
         self._client, self._runner = client, runner
-        self._origin, self._key = (
-            pickle.dumps(runner.origin),
-            digest(runner.origin.folder, runner.origin.marks),
-        )
+        self._origin = pickle.dumps(runner.origin)
+        self._key = digest(runner.origin.folder, runner.origin.marks)
         self._version = own_version()
         # Tasks that share a name are one group, of which the scheduler keeps one record.
         self._name, self._numbers = f"phrasebeam-{uuid.uuid4().hex}", count()
@@ -105,7 +105,8 @@ class Cluster:
                 while not pending or (arrivals.waiting and len(pending) < TASKS_PER_THREAD * self._threads):
                     if not (items := list(islice(stream, 1))):
                         return
-                    items += [next(stream) for _ in takewhile(lambda _: arrivals.waiting, range(wanted - 1))]
+                    while len(items) < wanted and arrivals.waiting:
+                        items.append(next(stream))
                     with self._explained():
                         pending.append(self._submit(work, items))
                 with self._explained():

@@ -21,11 +21,9 @@ def sources_by_name(inputs: Iterable[str | Path], folder: Path) -> dict[str, Pat
     for given in map(Path, inputs):
         if given.exists() and not (given.is_dir() or given.is_file()):
             raise InputError("this is no file or folder; translate it on its own", given)
-        found = (
-            {str(path.relative_to(given)): path for path in _files_in(given, folder)}
-            if given.is_dir()
-            else {given.name: given}
-        )
+        found = {given.name: given}
+        if given.is_dir():
+            found = {str(path.relative_to(given)): path for path in _files_in(given, folder)}
         if not found:
             raise InputError("there is no file in this folder", given)
         for name in found.keys() & sources.keys():
@@ -56,6 +54,7 @@ class FinishedFiles:
         return self._made[name] == [self._marks, checksum]
 
     def forget(self, name: str) -> None:
+        """Before the file is replaced, since the run may be killed between that and `add`."""
         if self._made.get(name):
             append_record(self._folder / FINISHED, {"name": name, "from": None})
 
@@ -65,15 +64,14 @@ class FinishedFiles:
 
 
 def _files_in(top: Path, outputs: Path) -> Iterator[Path]:
-    """Leaves out what is hidden, and the output folder if that lies inside."""
+    """Leaves out what is hidden, the output folder, and links that lead back up."""
     for path in sorted(top.iterdir()):
         if path.name.startswith("."):
             continue
         if not path.is_dir():
-            yield from [path] * (path.is_file() or not path.exists())  # A broken link is reported later.
-        elif not (outputs.exists() and path.samefile(outputs)) and not top.resolve().is_relative_to(
-            path.resolve()
-        ):
+            if path.is_file() or not path.exists():  # A broken link must be reported, a socket not.
+                yield path
+        elif not (path.resolve() == outputs.resolve() or top.resolve().is_relative_to(path.resolve())):
             yield from _files_in(path, outputs)
 
 

@@ -50,16 +50,17 @@ class PartialOutput:
         self.target, self._real = target, replaceable(target)
         self._marks, self._source_size = marks, source_size
         name = self._real.name
-        self._stem = self._real.with_name(
-            f".{name if len(os.fsencode(name)) <= MAX_NAME_BYTES else digest(name)}"
-        )
+        name = name if len(os.fsencode(name)) <= MAX_NAME_BYTES else digest(name)
+        self._stem = self._real.with_name(f".{name}")
         self._path, self._journal = Path(f"{self._stem}.partial"), Path(f"{self._stem}.journal")
         self.start = Checkpoint()
         """Where an earlier run stopped, if this one may go on from there."""
         self._held, self._member = ExitStack(), ExitStack()
         self._stream: BinaryIO | None = None
         self._position: Position | None = None
+        """Where the input ends for all that has been written, if that is known."""
         self._saved: Checkpoint | None = None
+        """None until the first write, before which an earlier run's files are left as they are."""
         self._saving: Future[None] | None = None
         self._due = 0.0
 
@@ -139,10 +140,10 @@ class PartialOutput:
         """After a failure: leave what a later run can use, and nothing else."""
         with self._held:
             with suppress(OSError):  # The disk may be full; the last checkpoint still holds.
-                position, size = self._position, self._end_member() if self._saved else 0
+                size = self._end_member()
                 self._wait()
-                if position and position.size:
-                    self._save(position, size, mendable)
+                if self._position and self._position.size:
+                    self._save(self._position, size, mendable)
                 elif mendable and not self._saved and self.start.size:
                     append_record(self._journal, self.start._replace(mendable=True)._asdict())
             if self._saved and self._saved.position.size:
