@@ -8,12 +8,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from itertools import count, islice
+from itertools import count
 from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..passes import Passes, Work
-from ..threads import ReadAhead
+from .backlog import Backlog
 from .origin import digest, own_version, weights_of
 from .runner import Runner
 from .worker import Answer, Order, read_answer, serve
@@ -25,7 +25,7 @@ except ImportError:
     raise InputError("a scheduler needs Dask; run `pip install 'phrasebeam[dask]'`") from None
 
 TASK_SECONDS = 0.75
-"""Long enough to hide what a task costs, and short enough that all workers end together."""
+"""Long enough to hide what a task costs."""
 DISPATCH_SECONDS = 0.01
 DISPATCH_BYTES_PER_SECOND = 50e6
 """What a task may cost the client and the scheduler. With many threads, this decides a task's length."""
@@ -96,17 +96,14 @@ class Cluster:
             return read_answer(self._submit(Passes.batch_bytes, [n]).result(), self._runner.passes).results[0]
 
     def map(self, work: Work, batches: Iterable[Any], size: int) -> Iterator[Any]:
-        """Each task takes as many batches as have come, up to a number that follows the workers' speed."""
+        """Each task takes a number of batches that follows the workers' speed."""
         most, wanted, pending = max(MAX_TASK_BYTES // max(size, 1 << 13), 2), 1, deque[Future]()
-        with ReadAhead(batches, most) as arrivals:
-            stream = iter(arrivals)
+        with Backlog(batches, most) as backlog:
             while True:
                 # The end of the input, or an error in it, is met only when all before it is done.
-                while not pending or (arrivals.waiting and len(pending) < TASKS_PER_THREAD * self._threads):
-                    if not (items := list(islice(stream, 1))):
+                while not pending or (backlog.waiting and len(pending) < TASKS_PER_THREAD * self._threads):
+                    if not (items := backlog.take(wanted, self._threads)):
                         return
-                    while len(items) < wanted and arrivals.waiting:
-                        items.append(next(stream))
                     with self._explained():
                         pending.append(self._submit(work, items))
                 with self._explained():
