@@ -32,6 +32,7 @@ DISPATCH_BYTES_PER_SECOND = 50e6
 MAX_TASK_BYTES = 4 << 20
 TASKS_PER_THREAD = 3
 """Tasks that are sent or wait to be written. This bounds the memory of client, scheduler and workers."""
+MAX_LOGGED_BYTES = 16 << 20
 POLL_SECONDS = 0.1
 CENSUS_SECONDS = 1.0
 
@@ -47,7 +48,7 @@ def connect(runner: Runner) -> Iterator["Cluster"]:
         raise InputError(message, runner.scheduler) from None
     cluster, ended = Cluster(client, runner), threading.Event()
     with client:
-        threading.Thread(target=cluster.count_threads, args=(ended,), daemon=True).start()
+        threading.Thread(target=cluster.watch, args=(ended,), daemon=True).start()
         try:
             yield cluster
         finally:
@@ -78,10 +79,10 @@ class Cluster:
         self._version = own_version()
         # Tasks that share a name are one group, of which the scheduler keeps one record.
         self._name, self._numbers = f"phrasebeam-{uuid.uuid4().hex}", count()
-        self._threads = 1
+        self._threads, self._logged = 1, 0
 
-    def count_threads(self, ended: threading.Event) -> None:
-        """Runs in a thread of its own, because the last worker may die while a result is being fetched."""
+    def watch(self, ended: threading.Event) -> None:
+        """Count the workers' threads. It runs apart, as the last worker may die while a result is fetched."""
         with suppress(Exception):  # Whoever waits for results reports a lost connection.
             while not ended.is_set():
                 threads = sum(self._client.nthreads().values())
@@ -126,6 +127,9 @@ class Cluster:
         weights, rescore = weights_of(passes.decoder.model), bool(passes.rescorer)
         order = Order(self._key, self._origin, self._runner.device, weights, rescore, work, items)
         call = pickle.dumps(_Call(self._version, pickle.dumps(order)))
+        self._logged += len(call)
+        if self._logged > MAX_LOGGED_BYTES:
+            self._clear_message_logs()
         return self._client.submit(pickle.loads, call, key=(self._name, next(self._numbers)))
 
     def _answer(self, future: Future) -> Answer | None:
@@ -135,6 +139,18 @@ class Cluster:
         except TimeoutError:
             return None
         return read_answer(future.result(), self._runner.passes)
+
+    def _clear_message_logs(self) -> None:
+        """For its developers, Dask keeps each connection's last 1,000 messages: up to 1 GB of our text."""
+
+        def clear(dask_scheduler: Any) -> None:  # A local function travels by value.
+            for connection in dask_scheduler.stream_comms.values():
+                connection.recent_message_log.clear()
+
+        self._logged = 0
+        with suppress(AttributeError):  # These logs are no public part of Dask.
+            self._client.scheduler_comm.recent_message_log.clear()
+            self._client.run_on_scheduler(clear)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
