@@ -88,8 +88,12 @@ def test_a_recipe_from_windows(load):
         ("[lm]", "lm-order = 2\n[lm]", 15, "did you mean lm.order"),
         ("[lm]", "[LM]", 15, "did you mean lm"),
         ("[corpora.more]", "[corpus.more]", 12, "did you mean corpora"),
+        ('"es"  #', '"es."  #', 1, "language's code"),
+        ("\n", "\r", 1, "CR alone"),
+        ("[lm]", "```\n[lm]", 15, "Markdown"),
         ("dev = [", "deb = [", 3, "did you mean dev"),
         ("lm.order = 6", "lm.orde = 6", 24, "variants.deep.lm.orde is not known"),
+        ("corpora.more =", "corpora.mor =", 21, "did you mean more"),
         ("order = 3", "order = 0", 16, "from 1 to 100, not 0"),
         ("order = 3", 'order = "3"', 16, "a whole number"),
         ("order = 3", "order = true", 16, "a whole number, not true"),
@@ -117,7 +121,7 @@ def test_a_mistake_is_named_with_its_line_before_any_work(tmp_path, old, new, li
     (tmp_path / "r.toml").write_text(RECIPE.replace(old, new))
     with pytest.raises(InputError, match=message) as raised:
         train(tmp_path / "model", recipe=tmp_path / "r.toml", data=MODELS)
-    assert (raised.value.path, raised.value.line) == (tmp_path / "r.toml", line)
+    assert (str(raised.value.path), raised.value.line) == (str(tmp_path / "r.toml"), line)
     assert [path.name for path in tmp_path.iterdir()] == ["r.toml"]
 
 
@@ -126,6 +130,8 @@ def test_mistakes_outside_the_file(load):
         load(variants=["bak"])
     with pytest.raises(InputError, match=r"^--set lm.oder is not known"):
         load(settings={"lm.oder": 3})
+    with pytest.raises(InputError, match="did you mean talk"):
+        load(settings={"corpora.tak.weight": 2})
     with pytest.raises(InputError, match=r"^--lm-order must be"):
         load(options={"lm.order": 0})
     with pytest.raises(InputError, match="did you mean talks"):

@@ -122,6 +122,11 @@ def test_stages_go_by_the_contents_of_files_and_of_the_program(copy, monkeypatch
     assert "prepare" in run(copy, "upgraded")[1]
 
 
+def test_new_first_pass_weights_leave_the_cslm_alone(copy):
+    assert run(copy, "second", SMALL_CSLM)[1] == ["cslm", "tune_second_pass"]
+    assert run(copy, "third", SMALL_CSLM | {"tuning.metric": "chrf"})[1] == ["tune", "tune_second_pass"]
+
+
 def test_a_model_is_never_replaced_and_needs_no_stages(cli, copy, home):
     with pytest.raises(InputError, match="already exists"):
         run(copy, "first")

@@ -43,7 +43,7 @@ class TextRecipe:
 @dataclass(frozen=True)
 class FilterRecipe:
     keep: Part | None = None
-    max_cost: float | None = None
+    max_cost: Annotated[float, Within(-100, 100)] | None = None
 
 
 @dataclass(frozen=True)

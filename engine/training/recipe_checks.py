@@ -16,6 +16,8 @@ from .settings_tree import Key, SettingsTree, nearest
 
 def check_recipe(recipe: Recipe, tree: SettingsTree, worded: Callable[[str], str]) -> TextSettings | None:
     """Returns the text settings that it states. `worded` puts a message about options in the user's terms."""
+    if not any(corpus.gives_phrases for corpus in recipe.corpora.values()):
+        raise tree.error("corpora", "must hold parallel text; give --corpus SRC TRG, or a --recipe with some")
     with _blaming(tree, "text", worded):
         text = _stated_text(recipe)
     with _blaming(tree, "tuning.metric", worded):
@@ -23,10 +25,6 @@ def check_recipe(recipe: Recipe, tree: SettingsTree, worded: Callable[[str], str
     for key, files in ("dev", recipe.dev), ("test", recipe.test):
         if len(files) == 1:
             raise tree.error(key, "needs a source file and at least one file of references")
-    if not any(corpus.gives_phrases for corpus in recipe.corpora.values()):
-        raise tree.error(
-            "corpora", "must hold parallel text; give --corpus SRC TRG, or a recipe that has some"
-        )
     for name, corpus in recipe.corpora.items():
         _check_files(corpus, ("corpora", name), tree)
         _check_choice(recipe, name, tree)
@@ -87,13 +85,10 @@ def _tagger(text: TextRecipe, lang: str | None) -> str | None:
 
 def _check_files(corpus: CorpusRecipe, key: Key, tree: SettingsTree) -> None:
     if not corpus.target:
-        raise tree.error((*key, "target"), "is missing; name the file of the target language")
+        guess = nearest(key[-1], [name for name in tree.values["corpora"] if name != key[-1]])
+        raise tree.error((*key, "target"), f"is missing; {guess if guess.endswith('?') else 'name its file'}")
     if corpus.source and len(corpus.source) != len(corpus.target):
         raise tree.error((*key, "target"), f"must list as many files as source does, {len(corpus.source)}")
-    if not (corpus.gives_phrases or corpus.lm):
-        raise tree.error(
-            key, f"gives neither phrases nor LM text; to leave it out, set {'.'.join(key)} = false"
-        )
     for path in (*corpus.source, *corpus.target, corpus.alignments):
         if path and str(path) != "-":
             os.stat(path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..files import read_blocks
+from ..files import read_sentences
 from .settings_tree import Key, Layer, Table, depth_in, nearest
 
 MAX_BYTES = 1 << 16
@@ -19,7 +19,7 @@ _TYPING_SLIPS = {
     r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
     r"=\s*\[?\s*(?!true\b|false\b)[^\W\d]": "put text in quotes",
     r"=\s*\d+[,%]": "write numbers such as 0.25 and 50_000",
-    "\r.": "lines end with CR alone; convert them with `tr '\\r' '\\n'`",
+    "^```": "remove the Markdown fence round the recipe",
 }
 _POSITION = re.compile(r" \(at line (\d+), column \d+\)")
 
@@ -48,7 +48,7 @@ class RecipeFile(NamedTuple):
     @staticmethod
     def read(path: Path) -> "RecipeFile":
         block = b""
-        for more in read_blocks(path):
+        for more in read_sentences(path):
             if len(block := block + more) > MAX_BYTES:
                 raise InputError(
                     f"a recipe may have up to {MAX_BYTES >> 10} KiB; is this the right file?", path

@@ -66,6 +66,9 @@ def load_recipe(
     if tree.read(_unplaced).text.unit == "char":
         base = layers[0]._replace(values=merged(CHARACTER_DEFAULTS, layers[0].values))
         tree = SettingsTree([base, *layers[1:]], Recipe)
+    for key in ("source_lang", "target_lang") if file else ():
+        if not re.fullmatch(r"\w+([-_].*)?", lang := tree.values.get(key) or "en", re.ASCII):
+            raise tree.error(key, f"must be a language's code, such as en, not {lang!r}")
     checked: Recipe = tree.read(partial(_place, tree, _data_folder(tree, file, data)))
     return checked, check_recipe(checked, tree, _in_keys if file else str)
 
@@ -93,8 +96,8 @@ def _typed_value(text: str) -> Any:
 def _file_layers(file: RecipeFile, names: Sequence[str]) -> list[Layer]:
     base, variants = file.base(), file.variants()
     SettingsTree([base], Recipe).read(_unplaced)
-    for variant in variants.values():  # A slip should not lie in wait for the day that its variant is used.
-        SettingsTree([base, variant], Recipe).read(_unplaced)
+    for count in range(len(variants)):  # A slip should not lie in wait for the day that its variant is used.
+        SettingsTree([base, *list(variants.values())[: count + 1]], Recipe).read(_unplaced)
     for name in names:
         if name not in variants:
             raise InputError(f"there is no variant {name!r}; {nearest(name, list(variants))}", file.path)
@@ -150,8 +153,6 @@ def _native(name: str) -> str:
 
 
 def _file_remedy(path: Path) -> str:
-    neighbours = (
-        [one.name for one in path.parent.glob("*") if one.is_file()] if os.path.isdir(path.parent) else []
-    )
-    guess = nearest(path.name, neighbours)
+    neighbours = path.parent.glob("*") if os.path.isdir(path.parent) else ()
+    guess = nearest(path.name, [one.name for one in neighbours if one.is_file()])
     return guess if guess.endswith("?") else "mend the name, or give the data's folder with --data"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from difflib import get_close_matches
 from functools import reduce
+from numbers import Integral
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
@@ -75,7 +76,7 @@ class SettingsTree:
 
     def error(self, key: Key | str, problem: str) -> InputError:
         parts = tuple(key.split(".")) if isinstance(key, str) else key
-        setters = [layer for layer in self._layers if depth_in(layer.values, parts) == len(parts)]
+        setters = self._setters(parts)
         layer = setters[-1] if setters else max(self._layers, key=lambda one: depth_in(one.values, parts))
         return layer.error(parts, problem)
 
@@ -102,12 +103,7 @@ class SettingsTree:
             values = value if isinstance(value, list | tuple) else [] if value is False else [value]
             return tuple(self._value(arguments[0], one, key) for one in values)
         if origin is dict:
-            entries = self._value(dict, value, key).items()
-            return {
-                name: self._value(arguments[1], one, (*key, name))
-                for name, one in entries
-                if one is not False
-            }
+            return self._entries(arguments[1], self._value(dict, value, key), key)
         if isinstance(hint, type) and is_dataclass(hint):
             return self._record(hint, self._value(dict, {} if value is True else value, key), key)
         return self._scalar(hint, value, key)
@@ -115,12 +111,26 @@ class SettingsTree:
     def _scalar(self, kind: type, value: Any, key: Key) -> Any:
         if kind is Path and isinstance(value, str | Path):
             return self._place(key, value) if isinstance(value, str) else value
-        if kind is float and type(value) is int:
-            return float(value)
+        if kind in (int, float) and isinstance(value, Integral) and not isinstance(value, bool):
+            return kind(value)
         if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
             shown = str(value).lower() if isinstance(value, bool) else repr(value)
             raise self.error(key, f"must be {_EXPECTED[kind]}, not {shown}")
         return value
+
+    def _entries(self, hint: Any, table: Table, key: Key) -> Table:
+        """A table whose keys are names of the user's own. Switching off one that was never on is a slip."""
+        given = {name: value for name, value in table.items() if value is not False}
+        for name in table.keys() - given.keys():
+            if all(value is False for value in self._settings_of((*key, name))):
+                raise self.error((*key, name), f"is not there to switch off; {nearest(name, list(given))}")
+        return {name: self._value(hint, value, (*key, name)) for name, value in given.items()}
+
+    def _settings_of(self, key: Key) -> list[Any]:
+        return [reduce(dict.__getitem__, key, layer.values) for layer in self._setters(key)]
+
+    def _setters(self, key: Key) -> list[Layer]:
+        return [layer for layer in self._layers if depth_in(layer.values, key) == len(key)]
 
     def _record(self, schema: Any, table: Table, key: Key) -> Any:
         hints = get_type_hints(schema, include_extras=True)

@@ -5,6 +5,7 @@ import json
 import logging
 import secrets
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -56,7 +57,8 @@ def fingerprint(blocks: Iterable[bytes]) -> str:
 def program_stamp() -> str:
     """A checkout changes without a new version number, so this reads the code itself."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return fingerprint([*map(Path.read_bytes, sources), repr(list(map(version, _LIBRARIES))).encode()])
+    versions = sys.version_info, list(map(version, _LIBRARIES))
+    return fingerprint([*map(Path.read_bytes, sources), repr(versions).encode()])
 
 
 class Stages:

@@ -51,8 +51,7 @@ class SystemStages:
     def best_system(self) -> tuple[Model, Facts]:
         """Of the combinations, the one that scores best on the dev set gets the second pass."""
         recipe, systems = self.recipe, self.recipe.systems
-        if recipe.second_pass.wanted or len(systems) > 1:
-            self._dev_for("a second pass" if recipe.second_pass.wanted else "choosing among combinations")
+        self._check_dev()
         # What all combinations share comes first, so that each one's facts hold it.
         _ = self._pairs, self._lm_texts, self._vocabulary
         firsts = [replace(self.first, stages=self.first.stages.branch()) for _ in systems]
@@ -63,7 +62,7 @@ class SystemStages:
             best = int(np.argmax(metric_named(recipe.tuning.metric).sign * np.array(scores)))
             tried = [{"corpora": names, "score": score} for names, score in zip(systems, scores, strict=True)]
             choice = {"combinations": {"metric": recipe.tuning.metric, "tried": tried, "kept": systems[best]}}
-        model = self._second_pass(firsts[best], trained[best], systems[best])
+        model = self._second_pass(firsts[best], *trained[best], systems[best])
         facts = self.first.stages.facts | firsts[best].stages.facts | choice
         facts["prepare"]["used"] = {
             name: {"pairs": len(self._pairs.get(name, ())), "lm_lines": len(self._fluent.get(name, ()))}
@@ -88,12 +87,12 @@ class SystemStages:
     @cached_property
     def _vocabulary(self) -> Lazy[list[str]] | None:
         """One for all combinations, which can thus share their corpora's LMs."""
-        if not (size := self.recipe.lm.vocabulary):
+        if not (self.dev and (size := self.recipe.lm.vocabulary)):
             return None
-        dev = self.corpora.references(self._dev_for("choosing a vocabulary"))
+        dev = self.corpora.references(self.dev)
         return choose_vocabulary(self.first.stages, self._lm_texts, dev, size)
 
-    def _first_pass(self, first: FirstStages, names: list[str]) -> Lazy[Model]:
+    def _first_pass(self, first: FirstStages, names: list[str]) -> tuple[Lazy[Model], Lazy[NgramLM]]:
         recipe, corpora, shape = self.recipe, self.corpora, shape_of(self.recipe.features)
         if recipe.combinations:
             log.info(f"== {' + '.join(names)} ==")
@@ -104,20 +103,21 @@ class SystemStages:
         weights = np.repeat([recipe.corpora[name].weight for name in rows], list(map(len, rows.values())))
         table = first.extract(corpora.tokens(rows), links, shape, weights)
         system = first.assemble(table, lm, shape, corpora.settings())
-        return (
-            first.tune(system, self.dev, recipe.tuning.metric, recipe.tuning.optimizer)
-            if self.dev
-            else system
-        )
+        if self.dev:
+            system = first.tune(system, self.dev, recipe.tuning.metric, recipe.tuning.optimizer)
+        return system, lm
 
     def _lm(self, stages: LmStages, names: list[str], order: int) -> Lazy[NgramLM]:
         texts = {name: text for name, text in self._lm_texts.items() if name in names}
-        if self.recipe.lm.mix and len(texts) > 1:
-            return stages.mix(texts, order, self.corpora.references(self._dev_for("mixing LMs")))
+        if self.recipe.lm.mix and len(texts) > 1 and self.dev:
+            return stages.mix(texts, order, self.corpora.references(self.dev))
         return stages.estimate(texts, order)
 
-    def _second_pass(self, first: FirstStages, system: Lazy[Model], names: list[str]) -> Model:
-        wanted, model, inputs = self.recipe.second_pass, system.load(), [system.key]
+    def _second_pass(
+        self, first: FirstStages, system: Lazy[Model], lm: Lazy[NgramLM], names: list[str]
+    ) -> Model:
+        """Its LMs depend on neither phrases nor weights, so only its tuning has `system` as an input."""
+        wanted, model, inputs = self.recipe.second_pass, system.load(), [lm.key]
         if not (wanted.wanted and self.dev):
             return model
         second = SecondStages(
@@ -135,11 +135,10 @@ class SystemStages:
             text = self._second_text(view.corpora or wanted.corpora, names, self.recipe.text.pretagged)
             model = second.add_lm(model, text.key, text.load, view.order, over)
             if view.cslm:
-                model = second.add_cslm(model, (text.key, view.order), text.load, view.cslm, over)
+                model = second.add_cslm(model, (inputs, text.key, view.order), text.load, view.cslm, over)
             inputs = [*inputs, text.key, over, view]
-        return second.tune(
-            with_list_size(model, wanted.nbest), inputs, self.recipe.tuning.metric, wanted.optimizer
-        )
+        model = with_list_size(model, wanted.nbest)
+        return second.tune(model, (system.key, inputs), self.recipe.tuning.metric, wanted.optimizer)
 
     def _second_text(self, listed: Names, system: list[str], tagged: bool) -> Text:
         """Of the listed corpora, or else of those that the system's LM has."""
@@ -149,12 +148,19 @@ class SystemStages:
         }
         return joined(self.corpora.lines(name, "target", own, tagged) for name, own in rows.items())
 
-    def _dev_for(self, purpose: str) -> DevSet:
-        if not self.dev:
-            raise InputError(
-                f"{purpose} needs a dev set, and the corpus is too small to spare one; give --dev"
-            )
-        return self.dev
+    def _check_dev(self) -> None:
+        recipe = self.recipe
+        needs = {
+            "a second pass": recipe.second_pass.wanted,
+            "choosing corpora": len(recipe.systems) > 1,
+            "choosing a vocabulary": recipe.lm.vocabulary,
+            "mixing LMs": recipe.lm.mix and sum(corpus.lm for corpus in recipe.corpora.values()) > 1,
+        }
+        for step, wanted in needs.items():
+            if wanted and not self.dev:
+                raise InputError(
+                    f"{step} needs a dev set, and the corpus is too small to spare one; give --dev"
+                )
 
 
 def _some(rows: np.ndarray, name: str, what: str) -> np.ndarray:
