@@ -29,7 +29,7 @@ def as_tokens(suite: Suite, trial: Trial) -> Trial:
     pipeline, source = pipeline_of(load_model(trial.model)), suite.meter.new_folder() / "tokens"
     block = read_block(trial.source)
     source.write_bytes(pipeline.preprocess(block) if pipeline else block)
-    return replace(trial, source=source, references=[])
+    return Trial(f"{trial.name}, as tokens", trial.model, source, [])
 
 
 def standard_trial(suite: Suite) -> Trial:

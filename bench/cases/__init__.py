@@ -11,4 +11,4 @@ DEFAULT = (
     *("decode_large", "characters", "lattices", "text", "importing"),
     *("lm", "align", "extract", "filtering", "score", "train"),
 )
-SLOW = ("tables", "smoothing", "tuning", "rescore", "speech", "recipes", "scaling", "cluster")
+SLOW = ("tables", "smoothing", "tuning", "rescore", "speech", "recipes", "scaling", "cluster", "host")

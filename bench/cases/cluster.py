@@ -1,10 +1,11 @@
 """Two Dask workers on this machine against two threads, on a text that is repeated to a million words.
 
-The CPU time and memory in the usual columns are the client's alone.
+CPU time includes the cluster's, and so the start-up of new workers. Memory is the client's alone.
 """
 
 import filecmp
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.util import find_spec
 
 from .. import jobs
@@ -44,4 +45,5 @@ def run(suite: Suite) -> Iterator[Row]:
                 threads.folder / "translations", workers.folder / "translations", shallow=False
             ):
                 raise RuntimeError("the workers' translations differ from the threads'")
-            yield workers.row("translate on 2 cores", trial.name, words, setting, **{"Cluster's CPU s": used})
+            cost = replace(workers.cost, cpu_seconds=workers.cost.cpu_seconds + used)
+            yield replace(workers, cost=cost).row("translate on 2 cores", trial.name, words, setting)
