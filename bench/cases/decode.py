@@ -21,16 +21,17 @@ GPU_WORDS = 6_000_000
 
 
 def run(suite: Suite) -> Iterator[Row]:
-    trial = moses.standard_trial(suite)
+    whole = moses.standard_trial(suite)
+    trial = suite.part(whole, 1000)
     yield from curves.compared(suite, trial)
     if (cores := thread_count(None)) > 1:
         yield from curves.our_rows(
             suite, trial, f"phrasebeam, {cores} cores", (8, 32, 128), threads=cores, device="cpu"
         )
     if choose_device("auto") != "cpu":
-        yield from on_gpu(suite, trial, cores)
+        yield from on_gpu(suite, whole, cores)
     if "moses" in suite.peers:
-        part = suite.first(trial, 200)
+        part = suite.first(whole, 200)
         yield from curves.our_rows(suite, part, "phrasebeam, 1 core", (32,), threads=1, device="cpu")
         yield curves.peer_row(
             suite, part, "moses", moses.ini_for(suite, "moses", part.model, part.source), 400

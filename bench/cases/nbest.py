@@ -18,7 +18,7 @@ def run(suite: Suite) -> Iterator[Row]:
     for trial in suite.trials():
         yield from ours(suite, suite.part(trial, 1000), 100)
     whole = moses.standard_trial(suite)
-    trial = suite.first(whole, 200)
+    trial = suite.first(whole, 200 if suite.full else 100)
     for size in 100, 1000:
         yield from ours(suite, trial, size, tokenized=True)
         if "moses2" in suite.peers and (size == 100 or suite.full):

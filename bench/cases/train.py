@@ -1,6 +1,6 @@
 """Training and tuning a system from raw text, stage by stage, and its test BLEU.
 
-The stages' times are those of the model's own report. A full run adds the 1.2M-pair corpus.
+The stages' times are those of the model's own report. A full run adds Europarl, at 200k and 1.2M pairs.
 """
 
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def run(suite: Suite) -> Iterator[Row]:
     corpus, dev = inputs(suite.small)
     run = suite.meter.api(phrasebeam.train, "model", corpus, dev, **suite.small.languages, **suite.hardware)
     yield whole(run, suite.small)
-    for data in suite.corpora() + ([suite.work.large_europarl()] if suite.full else []):
+    for data in suite.corpora(slow=True) + ([suite.work.large_europarl()] if suite.full else []):
         corpus, dev = inputs(data)
         hardware = "--threads", suite.threads, "--device", suite.device
         run = suite.meter.cli(
