@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from .strings import cut_block
 from .threads import ReadAhead
 
 
@@ -14,11 +15,9 @@ class Batch(NamedTuple):
 def batches_of(blocks: Iterable[bytes], size: int, lines: int = 0) -> Iterator[Batch]:
     """Cut each block at the first line end after every `size` bytes. So many `lines` came before."""
     for block in blocks:
-        start = 0
-        while start < len(block):
-            end = block.find(b"\n", start + size) + 1 or len(block)
-            yield Batch(block[start:end], lines)
-            start, lines = end, lines + block.count(b"\n", start, end)
+        for piece in cut_block(block, size):
+            yield Batch(piece, lines)
+            lines += piece.count(b"\n")
 
 
 def groups_of(

@@ -10,7 +10,6 @@ from .batches import Batch, batches_of
 from .errors import InputError
 from .files import block_of
 from .formats.lattice_files import Format, LatticeBatch, batch_of, lattice_batches
-from .formats.lattice_words import word_lines
 from .kernels.cpu.lattice_spans import MAX_SPAN
 from .model.vocabulary import Encoded, encode
 from .search.decoder import Decoder
@@ -104,7 +103,7 @@ class LatticeText(Input):
             batch, self.format, log_weights=self.log_weights, score_count=scores, preprocess=preprocess
         )
         _check_lengths(np.diff(lattices.offsets), "nodes", limit, batch.line_of)
-        words = encode(decoder.model.vocabulary, word_lines(lattices.vocabulary))
+        words = encode(decoder.model.vocabulary, lattices.vocabulary.lines())
         matched = decoder.match(lattices, np.append(np.int32(0), words.sentences.values))
         for lattice in matched.impassable[:1].tolist():
             message = (

@@ -37,6 +37,11 @@ class Ragged(NamedTuple):
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    @property
+    def owners(self) -> np.ndarray:
+        """The row of each value."""
+        return np.repeat(np.arange(self.rows), self.lengths)
+
     def row(self, index: int) -> np.ndarray:
         return self.values[self.offsets[index] : self.offsets[index + 1]]
 
@@ -52,6 +57,15 @@ class Ragged(NamedTuple):
         values = np.empty((offsets[-1], *self.values.shape[1:]), self.values.dtype)
         _copy_rows(self.values, starts, values, offsets)
         return Ragged(values, offsets)
+
+    def heads(self, n: int) -> "Ragged":
+        """The first `n` values of each row."""
+        places = np.arange(len(self.values)) - np.repeat(self.offsets[:-1], self.lengths)
+        return Ragged.from_lengths(self.values[places < n], np.minimum(self.lengths, n))
+
+    def grouped(self, groups: np.ndarray) -> "Ragged":
+        """One row for each run of rows from `groups[i]` to `groups[i + 1]`."""
+        return Ragged(self.values, self.offsets[groups])
 
     def tolist(self) -> list[list]:
         return [self.row(index).tolist() for index in range(self.rows)]

@@ -19,7 +19,7 @@ from .model.model import Model
 from .search.candidates import Candidates
 from .search.rescoring import Rescorer
 from .search.scorers import LanguageModel, open_scorer
-from .strings import LF, lines_in
+from .strings import LF, lines_in, pick_lines
 from .threads import ordered_map, thread_count
 
 
@@ -76,16 +76,12 @@ def _as_function(
     return lambda candidates: candidates.measure(scorer)
 
 
-def _pick(block: bytes, lines: np.ndarray) -> bytes:
-    return lines_in(block).take(lines).values.tobytes()
-
-
 def _list_lines(lists: Lists, candidates: Candidates) -> bytes:
     order, offsets = candidates.ranking(len(lists.scores))
     names = [(feature.name, feature.size) for feature in candidates.layout]
     features, scores = candidates.features[order].astype(np.float32), candidates.scores[order]
-    lines = format_nbest(lists.ids, np.diff(offsets), _pick(lists.texts, order), names, features, scores)
-    return paste([lines, _pick(lists.tails, order)], b"")
+    lines = format_nbest(lists.ids, np.diff(offsets), pick_lines(lists.texts, order), names, features, scores)
+    return paste([lines, pick_lines(lists.tails, order)], b"")
 
 
 def _best_lines(lists: Lists, candidates: Candidates) -> bytes:

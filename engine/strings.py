@@ -3,7 +3,7 @@
 Text travels as *blocks*: `bytes` of UTF-8 in which every line, the last too, ends with LF.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,26 @@ def lines_in(block: bytes) -> Ragged:
     return Ragged(text, np.append(0, np.flatnonzero(text == LF) + 1))
 
 
+def pick_lines(block: bytes, numbers: np.ndarray) -> bytes:
+    """The block of these lines, in this order."""
+    return lines_in(block).take(numbers).values.tobytes()
+
+
+def cut_block(block: bytes, size: int) -> Iterator[bytes]:
+    """Smaller blocks, each up to the first line end after `size` bytes."""
+    start = 0
+    while start < len(block):
+        end = block.find(b"\n", start + size) + 1 or len(block)
+        yield block[start:end]
+        start = end
+
+
+def strings_of(texts: Iterable[str]) -> Ragged:
+    """The UTF-8 of each."""
+    encoded = list(map(str.encode, texts))
+    return Ragged.from_lengths(np.frombuffer(bytearray().join(encoded), np.uint8), list(map(len, encoded)))
+
+
 def join(strings: Ragged, lines: Ragged, more: Ragged | None = None) -> bytes:
     """The block whose lines are the numbered `strings`, with spaces between. Numbers go on into `more`."""
     more = more or strings
@@ -57,9 +77,7 @@ class StringTable:
 
     @classmethod
     def of(cls, words: Iterable[str]) -> "StringTable":
-        encoded = [word.encode() for word in dict.fromkeys(words)]
-        text = np.frombuffer(bytearray().join(encoded), np.uint8)
-        return cls(Ragged.from_lengths(text, [len(word) for word in encoded]))
+        return cls(strings_of(dict.fromkeys(words)))
 
     def __len__(self) -> int:
         return self._size
@@ -73,6 +91,11 @@ class StringTable:
 
     def tolist(self) -> list[str]:
         return [self[index] for index in range(self._size)]
+
+    def lines(self, numbers: np.ndarray | None = None) -> bytes:
+        """The block with a line for each of these strings, or for all."""
+        chosen = np.arange(self._size) if numbers is None else numbers
+        return join(self.strings, Ragged(chosen.astype(np.int32), np.arange(len(chosen) + 1)))
 
     def number_of(self, word: str) -> int:
         """For single words; `find` takes many at once."""
@@ -93,6 +116,15 @@ class StringTable:
             if done == len(ids):
                 return ids
             self._grow(ends[done] - starts[done])
+
+    def add_rows(self, strings: Ragged) -> np.ndarray:
+        """`add` for rows of bytes."""
+        return self.add(strings.values, strings.offsets[:-1], strings.offsets[1:])
+
+    def add_tokens(self, block: bytes) -> Ragged:
+        """The block's lines, as the numbers that `add` gives their tokens."""
+        text, starts, ends, lines = split(block)
+        return Ragged(self.add(text, starts, ends), lines)
 
     def _grow(self, length: int) -> None:
         used = self._offsets[self._size]

@@ -8,7 +8,7 @@ import numpy as np
 from ..jit import lean_kernel
 from ..ragged import Ragged, offsets_of
 from ..strings import StringTable
-from .lattices import Lattices, add_words
+from .lattices import Lattices
 from .phrase_pairs import LOG_FLOOR
 
 
@@ -61,7 +61,7 @@ class Graphs(NamedTuple):
             np.concatenate([part.times for part in parts]),
             np.concatenate([part.sources + shift for part, shift in shifted]),
             np.concatenate([part.targets + shift for part, shift in shifted]),
-            np.concatenate([add_words(vocabulary, part.vocabulary)[part.words] for part in parts]),
+            np.concatenate([vocabulary.add_rows(part.vocabulary.strings)[part.words] for part in parts]),
             np.concatenate([part.scores for part in parts]),
             vocabulary,
         )

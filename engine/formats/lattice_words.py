@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..ragged import Ragged, offsets_of
-from ..strings import StringTable, join, split
+from ..strings import StringTable
 from .lattice_graphs import Graphs
 from .lattices import EMPTY, EMPTY_SPELLING
 
@@ -17,24 +17,16 @@ def without_empty_spelling(block: bytes) -> bytes:
     return _EMPTY_LINE.sub(b"", block)
 
 
-def word_lines(vocabulary: StringTable) -> bytes:
-    """The block with a line for each word."""
-    size = len(vocabulary)
-    return join(vocabulary.strings, Ragged(np.arange(size, dtype=np.int32), np.arange(size + 1)))
-
-
 def respelled(graphs: Graphs, step: Callable[[bytes], bytes]) -> Graphs:
     """Pass the words through a function from block to block, a word on each line.
 
     An arc whose word becomes several tokens is split, and its scores stay on the first part.
     An arc whose word vanishes becomes empty.
     """
-    tokens = split(step(word_lines(graphs.vocabulary)))
     vocabulary = StringTable.of([""])
-    numbers = vocabulary.add(tokens.text, tokens.starts, tokens.ends)
-    lengths = np.diff(tokens.lines)
-    numbers = np.insert(numbers, tokens.lines[:-1][lengths == 0], EMPTY)
-    parts = Ragged.from_lengths(numbers, np.maximum(lengths, 1)).take(graphs.words)
+    tokens = vocabulary.add_tokens(step(graphs.vocabulary.lines()))
+    numbers = np.insert(tokens.values, tokens.offsets[:-1][tokens.lengths == 0], EMPTY)
+    parts = Ragged.from_lengths(numbers, np.maximum(tokens.lengths, 1)).take(graphs.words)
     if len(parts.values) == parts.rows:
         return graphs._replace(words=parts.values, vocabulary=vocabulary)
     return _split_arcs(graphs, parts)._replace(vocabulary=vocabulary)
@@ -44,7 +36,7 @@ def _split_arcs(graphs: Graphs, parts: Ragged) -> Graphs:
     """Make a chain of each arc's `parts`. Its new nodes follow its source, and share out its time evenly."""
     added = offsets_of(parts.lengths - 1)
     numbers = np.arange(graphs.nodes + 1) + added[graphs.leaving]
-    arcs = np.repeat(np.arange(parts.rows), parts.lengths)
+    arcs = parts.owners
     steps = np.arange(len(arcs)) - parts.offsets[arcs]
     old_sources, old_targets = graphs.sources[arcs], graphs.targets[arcs]
     inner = old_sources + added[arcs] + steps

@@ -4,10 +4,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..ragged import Ragged
-from ..strings import LF, join, lines_in
+from ..strings import LF, join, lines_in, pick_lines, strings_of
 from .columns import float_column, paste, probability_column
 from .lattice_graphs import Graphs
-from .lattice_words import word_lines
 from .lattices import EMPTY, EMPTY_SPELLING, Lattices
 
 
@@ -16,8 +15,8 @@ def format_plf(lattices: Lattices) -> bytes:
     words = _word_column(lattices, {b"\\": b"\\\\", b"'": b"\\'"})
     numbers = paste([probability_column(lattices.scores), _number_column(lattices.jumps)], b" ")
     arcs = _wrapped(_rows(paste([words, numbers.replace(b" ", b",")], b"',")), b"('", b"),")
-    nodes = _wrapped(_grouped(arcs, lattices.words.offsets), b"(", b"),")
-    return _wrapped(_grouped(nodes, lattices.offsets), b"(", b")\n").values.tobytes()
+    nodes = _wrapped(arcs.grouped(lattices.words.offsets), b"(", b"),")
+    return _wrapped(nodes.grouped(lattices.offsets), b"(", b")\n").values.tobytes()
 
 
 def format_cn(networks: Lattices) -> bytes:
@@ -25,13 +24,11 @@ def format_cn(networks: Lattices) -> bytes:
     if (networks.jumps != 1).any():
         raise InputError("these lattices are not confusion networks; use `confusion_networks` first")
     arcs = _rows(paste([_word_column(networks, {}), probability_column(networks.scores)], b" "))
-    columns = _wrapped(_grouped(_wrapped(arcs, b"", b" "), networks.words.offsets), b"", b"\n")
-    texts = _grouped(columns, networks.offsets)
+    columns = _wrapped(_wrapped(arcs, b"", b" ").grouped(networks.words.offsets), b"", b"\n")
+    texts = columns.grouped(networks.offsets)
     # Moses would stop reading at a network without columns.
-    nothing = np.frombuffer(
-        bytearray(f"{EMPTY_SPELLING}{' 1' * networks.scores.shape[1]}\n".encode()), np.uint8
-    )
-    texts = Ragged.concatenate([texts, Ragged.from_lengths(nothing, [len(nothing)])]).take(
+    nothing = strings_of([f"{EMPTY_SPELLING}{' 1' * networks.scores.shape[1]}\n"])
+    texts = Ragged.concatenate([texts, nothing]).take(
         np.where(texts.lengths > 0, np.arange(texts.rows), texts.rows)
     )
     return _wrapped(texts, b"", b"\n").values.tobytes().replace(b" \n", b"\n")
@@ -54,14 +51,14 @@ def format_dot(lattices: Lattices) -> bytes:
     labels = paste([words, *map(float_column, rounded.T)], b"\\n")
     arcs = _wrapped(_rows(paste([ends, labels], b' [label="')), b"  ", b'"]\n')
     opening = b"digraph {\n  rankdir=LR\n  node [shape=circle]\n  0\n"
-    return _wrapped(_grouped(arcs, graphs.leaving[graphs.offsets]), opening, b"}\n").values.tobytes()
+    return _wrapped(arcs.grouped(graphs.leaving[graphs.offsets]), opening, b"}\n").values.tobytes()
 
 
 def _word_column(lattices: Lattices, escapes: dict[bytes, bytes]) -> bytes:
-    words = EMPTY_SPELLING.encode() + word_lines(lattices.vocabulary)
+    words = EMPTY_SPELLING.encode() + lattices.vocabulary.lines()
     for plain, escaped in escapes.items():
         words = words.replace(plain, escaped)
-    return lines_in(words).take(lattices.words.values).values.tobytes()
+    return pick_lines(words, lattices.words.values)
 
 
 def _number_column(numbers: np.ndarray) -> bytes:
@@ -72,10 +69,6 @@ def _rows(block: bytes) -> Ragged:
     """The bytes of each line, without its LF."""
     lines = lines_in(block)
     return Ragged.from_lengths(lines.values[lines.values != LF], lines.lengths - 1)
-
-
-def _grouped(rows: Ragged, offsets: np.ndarray) -> Ragged:
-    return Ragged(rows.values, rows.offsets[offsets])
 
 
 def _wrapped(rows: Ragged, before: bytes, after: bytes) -> Ragged:

@@ -36,7 +36,7 @@ class Lattices(NamedTuple):
         """Parts that have arcs must have the same number of scores."""
         vocabulary = StringTable.of([""])
         words = [
-            Ragged(add_words(vocabulary, part.vocabulary)[part.words.values], part.words.offsets)
+            Ragged(vocabulary.add_rows(part.vocabulary.strings)[part.words.values], part.words.offsets)
             for part in parts
         ]
         return Lattices(
@@ -59,9 +59,3 @@ class Lattices(NamedTuple):
         return Lattices(
             nodes.offsets, words, self.jumps[arcs.values], self.scores[arcs.values], self.vocabulary
         )
-
-
-def add_words(vocabulary: StringTable, more: StringTable) -> np.ndarray:
-    """The number that each of `more` gets in `vocabulary`."""
-    text, offsets = more.strings
-    return vocabulary.add(text, offsets[:-1], offsets[1:])

@@ -51,8 +51,8 @@ class Glossary:
                 )
         numbers = {target: number for number, target in enumerate({target: None for _, target in forms})}
         self._targets = list(map(lines_in, wording.targets(list(numbers), may_get_capital=True)))
-        self._vocabulary, tokens = StringTable.of(["", _START]), split(block_of(form for form, _ in forms))
-        sources = Ragged(self._vocabulary.add(tokens.text, tokens.starts, tokens.ends), tokens.lines)
+        self._vocabulary = StringTable.of(["", _START])
+        sources = self._vocabulary.add_tokens(block_of(form for form, _ in forms))
         targets = Ragged(
             np.array([numbers[target] for _, target in forms], np.int32), np.arange(len(forms) + 1)
         )

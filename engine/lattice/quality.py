@@ -6,7 +6,6 @@ import numpy as np
 
 from ..errors import InputError
 from ..formats.lattice_graphs import Graphs
-from ..formats.lattice_words import word_lines
 from ..formats.lattices import EMPTY
 from ..jit import lean_kernel
 from ..ragged import Ragged
@@ -59,7 +58,9 @@ def quality_of(graphs: Graphs, transcript: bytes | None = None) -> Quality:
 def fewest_errors(graphs: Graphs, transcript: bytes) -> np.ndarray:
     """The edits that the closest path of each graph needs to become its line. Case does not count."""
     table = StringTable.of([""])
-    spellings, lines = (_numbered(block, table) for block in (word_lines(graphs.vocabulary), transcript))
+    spellings, lines = (
+        table.add_tokens(block.decode().lower().encode()) for block in (graphs.vocabulary.lines(), transcript)
+    )
     if lines.rows != graphs.count:
         raise InputError(f"there are {graphs.count} lattices but the transcript has {lines.rows} lines")
     sizes = np.diff(graphs.offsets) * (lines.lengths + 1)
@@ -77,11 +78,6 @@ def fewest_errors(graphs: Graphs, transcript: bytes) -> np.ndarray:
         errors,
     )
     return errors
-
-
-def _numbered(block: bytes, table: StringTable) -> Ragged:
-    text, starts, ends, lines = split(block.decode().lower().encode())
-    return Ragged(table.add(text, starts, ends), lines)
 
 
 @lean_kernel

@@ -90,11 +90,7 @@ def _of_model(
             raise InputError(
                 f"the two models differ in {name}, so their words do not match; train them alike", folder
             )
-    text, offsets = other.vocabulary.strings
-    numbers, pairs = (
-        vocabulary.add(text, offsets[:-1], offsets[1:]),
-        _pairs_of(other.table),
-    )
+    numbers, pairs = vocabulary.add_rows(other.vocabulary.strings), _pairs_of(other.table)
     pairs = pairs._replace(
         sources=pairs.sources._replace(values=numbers[pairs.sources.values]),
         targets=pairs.targets._replace(values=numbers[pairs.targets.values]),
@@ -145,5 +141,5 @@ def _share_reordering(pairs: PhrasePairs, added: np.ndarray, words: int) -> None
     targets, offsets = pairs.targets.take(rows)
     keys = np.insert(targets, offsets[:-1], nodes[rows])
     bounds = (offsets + np.arange(len(offsets))) * keys.itemsize
-    numbers = StringTable().add(keys.view(np.uint8), bounds[:-1], bounds[1:])
+    numbers = StringTable().add_rows(Ragged(keys.view(np.uint8), bounds))
     pairs.reordering[rows] = pairs.reordering[rows[np.unique(numbers, return_index=True)[1][numbers]]]

@@ -26,10 +26,7 @@ def assemble_model(
 
     `settings` are further fields of `Model`.
     """
-    numbers = []
-    for lm in lms:
-        text, offsets = lm.words.strings
-        numbers.append(vocabulary.add(text, offsets[len(MARKERS) : -1], offsets[len(MARKERS) + 1 :]))
+    numbers = [vocabulary.add_rows(lm.words.strings.slice(len(MARKERS), len(lm.words))) for lm in lms]
     lm_words = np.full((len(lms), len(vocabulary)), UNKNOWN, np.int32)
     for row, words in zip(lm_words, numbers, strict=True):
         row[words] = len(MARKERS) + np.arange(len(words))

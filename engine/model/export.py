@@ -14,7 +14,7 @@ from ..files import block_of, new_folder, open_output
 from ..formats.arpa import Ngrams, Section, write_arpa
 from ..formats.phrase_table import phrase_lines, reordering_lines
 from ..ragged import Ragged
-from ..strings import LF, StringTable, join
+from ..strings import LF, StringTable
 from ..text.rules import escape
 from .features import Feature, Kind
 from .folder import load_model
@@ -98,7 +98,7 @@ def write_tables(
 
 def _plan_escaping(vocabulary: StringTable, raw_text: bool) -> bool:
     """Whether to escape every word, or only those that Moses would misread."""
-    misread = _MISREAD.findall(_word_lines(vocabulary))
+    misread = _MISREAD.findall(vocabulary.lines())
     # A tokeniser escapes all or nothing, so raw text can match the exported words only if all are escaped.
     escape_all = bool(misread) and raw_text
     if misread:
@@ -109,13 +109,9 @@ def _plan_escaping(vocabulary: StringTable, raw_text: bool) -> bool:
     return escape_all
 
 
-def _word_lines(words: StringTable) -> bytes:
-    return join(words.strings, Ragged(np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1)))
-
-
 def _respelt(words: StringTable, escape_all: bool, kept: int = 0) -> StringTable:
     """The words under their own numbers, as Moses can read them. The first `kept` stay as they are."""
-    *head, rest = _word_lines(words).split(b"\n", kept)
+    *head, rest = words.lines().split(b"\n", kept)
     rest = escape(rest) if escape_all else _MISREAD.sub(lambda word: escape(word[0]), rest)
     text = np.frombuffer(b"\n".join([*head, rest]), np.uint8)
     lengths = np.diff(np.flatnonzero(text == LF), prepend=-1) - 1
@@ -124,7 +120,7 @@ def _respelt(words: StringTable, escape_all: bool, kept: int = 0) -> StringTable
 
 def _byte_ranks(words: StringTable) -> np.ndarray:
     """Ranks under which source phrases come out as `LC_ALL=C sort` puts their lines."""
-    spellings = (b"|||" + _word_lines(words)).replace(b"\n", b" \n").split(b"\n")[:-1]
+    spellings = (b"|||" + words.lines()).replace(b"\n", b" \n").split(b"\n")[:-1]
     return np.argsort(sorted(range(len(spellings)), key=spellings.__getitem__))
 
 

@@ -9,8 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import read_block
-from ..ragged import Ragged
-from ..strings import MISSING, join
+from ..strings import MISSING
 from ..text.hyphens import HYPHEN
 from ..text.settings import TextSettings
 from ..text.truecase import read_truecase_model
@@ -77,5 +76,4 @@ def detect_text(text: TextSettings, model: Model) -> TextSettings:
 
 
 def _spelt(model: Model, chosen: np.ndarray) -> str:
-    words = np.flatnonzero(chosen).astype(np.int32)
-    return join(model.vocabulary.strings, Ragged.from_lengths(words, [len(words)])).decode()
+    return model.vocabulary.lines(np.flatnonzero(chosen)).decode()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable, join, split
-from ..text.units import words_of
+from ..text.units import numbered, words_of
 from .model import Model
 from .ngram import MARKERS, UNKNOWN
 
@@ -47,9 +47,9 @@ def usual_units(model: Model) -> Callable[[str], str | None]:
     if not (model.text and model.text.enriches("source")):
         return lambda word: None
     counts = np.diff(model.table.options[: len(model.vocabulary) + 1])
-    units = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].astype(np.int32)
-    words, block = StringTable(), join(model.vocabulary.strings, Ragged.from_lengths(units, [len(units)]))
-    best = units[np.unique(words.add(*split(words_of(block))[:3]), return_index=True)[1]]
+    units = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    words, numbers = numbered(words_of(model.vocabulary.lines(units)))
+    best = units[np.unique(numbers.values, return_index=True)[1]]
     return lambda word: None if (found := words.number_of(word)) == MISSING else model.vocabulary[best[found]]
 
 

@@ -11,7 +11,7 @@ from ..passes import Passes
 from ..ragged import Ragged
 from ..search.lists import NBest
 from ..search.traces import Traces
-from ..strings import LF, SPACE, lines_in, split
+from ..strings import LF, SPACE, lines_in, pick_lines, split
 from .weights import ListedFeature
 
 
@@ -34,7 +34,7 @@ class Writer:
             _segmented(lists.block, lists.traces) if lists.traces and self.segmentation else lists.block
         )
         firsts = lists.offsets[:-1]
-        best = lines_in(texts).take(firsts).values.tobytes()
+        best = pick_lines(texts, firsts)
         if lists.traces and self.alignment:
             best = paste([best, _links(lists.traces.take(firsts))], b"||| ")
         return self._entries(passes, batch, lists, texts) if self.size else b"", best

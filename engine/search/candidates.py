@@ -17,7 +17,7 @@ from ..model.vocabulary import Encoded
 from ..ragged import Ragged, offsets_of
 from ..strings import StringTable
 from ..threads import ordered_map
-from .lists import NBest
+from .lists import NBest, by_score
 from .scorers import LanguageModel, Scorer, open_scorer
 from .traces import Traces
 
@@ -123,13 +123,8 @@ class Candidates:
         return replace(self, weights=checked_weights(weights, len(self.weights)))
 
     def ranking(self, n: int) -> Ragged:
-        """The numbers of each sentence's `n` best entries. Of two equal ones the earlier comes first."""
-        sizes = np.diff(self.offsets)
-        owners = np.repeat(np.arange(len(self)), sizes)
-        order = np.lexsort((-self.scores, owners))
-        return Ragged.from_lengths(
-            order[np.arange(len(order)) - self.offsets[owners] < n], np.minimum(sizes, n)
-        )
+        """The numbers of each sentence's `n` best entries."""
+        return by_score(Ragged(self.scores, self.offsets)).heads(n)
 
     def top(self, n: int) -> NBest:
         """The `n` best entries of each sentence, finished. Some of their texts may then be equal."""
@@ -164,7 +159,7 @@ def _joined(parts: Sequence[Encoded]) -> Encoded:
 
 def _renumbered(words: Encoded, unknown: StringTable) -> Ragged:
     """The sentences, with the numbers that `unknown` gives to their unknown words."""
-    (text, offsets), ids, known = words.unknown.strings, words.sentences.values.copy(), len(words.vocabulary)
+    ids, known = words.sentences.values.copy(), len(words.vocabulary)
     copied = ids >= known
-    ids[copied] = known + unknown.add(text, offsets[:-1], offsets[1:])[ids[copied] - known]
+    ids[copied] = known + unknown.add_rows(words.unknown.strings)[ids[copied] - known]
     return words.sentences._replace(values=ids)

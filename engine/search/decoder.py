@@ -10,7 +10,7 @@ from ..kernels.interface import Backend, Beam, Graphs
 from ..kernels.scoring import COPY_SCORE, scoring_of
 from ..model.model import Model
 from ..ragged import Ragged, offsets_of
-from .derivations import Source, choices_of, concatenate_rows, measure
+from .derivations import Source, choices_of, measure
 from .effort import CANDIDATES_PER_HYPOTHESIS, DEFAULT_BEAM, MAX_BEAM, MAX_HYPOTHESES, MAX_LISTED_WORDS
 from .guided import Guidance, GuidedSentences, guide, known
 from .lattices import MatchedLattices, match
@@ -59,7 +59,7 @@ class Decoder:
     def best(self, sentences: Ragged | GuidedSentences) -> Ragged:
         """The words of each sentence's best translation, for the output."""
         arcs, _ = self._search(sentences, self.beam, False)
-        return concatenate_rows(choices_of(self.model.table, sentences, arcs).words(shown=True), arcs.offsets)
+        return choices_of(self.model.table, sentences, arcs).words(shown=True).grouped(arcs.offsets)
 
     def nbest(self, sentences: Source, n: int, spell: Spell | None = None) -> Entries:
         """`n` distinct translations of each sentence, or all that the model can make.

@@ -42,7 +42,7 @@ class Choices(NamedTuple):
 
     def along(self, paths: Ragged, shown: bool = False) -> Ragged:
         """The target words of each row of arc numbers."""
-        return concatenate_rows(self.words(shown).take(paths.values), paths.offsets)
+        return self.words(shown).take(paths.values).grouped(paths.offsets)
 
 
 class _Totals(NamedTuple):
@@ -73,11 +73,6 @@ def choices_of(table: PhraseTable, source: Source, arcs: Ragged) -> Choices:
     unknown[~unknown] = np.append(np.zeros(len(own), np.bool_), source.dropped[supplied])[numbers]
     shown = Ragged.concatenate([targets, source.shown.take(supplied)])
     return Choices(source, used, arcs._replace(values=renumbered), shown, unknown)
-
-
-def concatenate_rows(rows: Ragged, groups: np.ndarray) -> Ragged:
-    """One row for each run of rows from `groups[i]` to `groups[i + 1]`."""
-    return Ragged(rows.values, rows.offsets[groups])
 
 
 def measure(

@@ -58,7 +58,7 @@ def match(model: Model, scoring: Scoring, lattices: Lattices, ids: np.ndarray, w
     values = _input_values(model, lattices)
     scores = (values * scoring.inputs).astype(np.int64).sum(axis=1)
     positions = np.arange(leaving.rows) - np.repeat(offsets[:-1], np.diff(offsets))
-    sources = np.repeat(np.arange(leaving.rows), leaving.lengths)
+    sources = leaving.owners
     before_targets = sources + lattices.jumps - 1
     # Of two words that are copied at equal cost, the likelier comes first, and so wins.
     arcs = Ragged.from_lengths(

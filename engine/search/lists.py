@@ -104,14 +104,10 @@ class NBest:
 
     def best(self, n: int) -> "NBest":
         """Each list in order of score, without repeated texts, and cut to `n` entries."""
-        owners = np.repeat(np.arange(len(self)), self.sizes)
-        order = np.lexsort((-self.scores, owners))
-        texts = StringTable().add(self._lines.values, self._lines.offsets[:-1], self._lines.offsets[1:])
-        _, firsts = np.unique(owners * len(texts) + texts[order], return_index=True)
-        order = order[np.sort(firsts)]
-        sizes = np.bincount(owners[order], minlength=len(self))
-        ranks = np.arange(len(order)) - offsets_of(sizes)[owners[order]]
-        return self._select(order[ranks < n], np.minimum(sizes, n))
+        ranked, texts = by_score(Ragged(self.scores, self.offsets)), StringTable().add_rows(self._lines)
+        firsts = np.sort(np.unique(ranked.owners * len(texts) + texts[ranked.values], return_index=True)[1])
+        kept = Ragged(ranked.values[firsts], np.searchsorted(firsts, self.offsets)).heads(n)
+        return self._select(kept.values, kept.lengths)
 
     @cached_property
     def _lines(self) -> Ragged:
@@ -123,6 +119,11 @@ class NBest:
         return NBest(
             block, *columns, offsets_of(sizes), self.layout, self.traces and self.traces.take(entries)
         )
+
+
+def by_score(scores: Ragged) -> Ragged:
+    """The numbers of each row's entries, best first. Of two equal ones the earlier comes first."""
+    return scores._replace(values=np.lexsort((-scores.values, scores.owners)))
 
 
 def _tokens(line: str) -> list[str]:

@@ -10,7 +10,7 @@ from ..model.model import Model
 from ..model.phrases import PhraseTable
 from ..ragged import Ragged, offsets_of
 from ..strings import lines_in
-from .derivations import Choices, concatenate_rows
+from .derivations import Choices
 from .guided import GuidedSentences
 from .lattices import MatchedLattices
 
@@ -47,10 +47,10 @@ def trace(model: Model, choices: Choices, paths: Ragged, owners: np.ndarray, spe
     source, starts, ends = choices.source, steps[:, START], steps[:, END]
     if isinstance(source, MatchedLattices):
         spans = steps[:, SPAN] + np.repeat(source.copies.offsets[owners], paths.lengths)
-        order = np.lexsort((starts, np.repeat(np.arange(paths.rows), paths.lengths)))
+        order = np.lexsort((starts, paths.owners))
         heard = _words_of_spans(model.table, source, spans[order])
         starts[order], ends[order] = _places(heard, paths)
-        sentences = concatenate_rows(heard, paths.offsets)
+        sentences = heard.grouped(paths.offsets)
     else:
         sentences = (source.sentences if isinstance(source, GuidedSentences) else source).take(owners)
     phrases = np.column_stack([starts, ends, *_places(targets, paths), choices.unknown[paths.values]])
@@ -58,9 +58,9 @@ def trace(model: Model, choices: Choices, paths: Ragged, owners: np.ndarray, spe
     moved = links.values + np.repeat(phrases[:, [0, 2]], links.lengths, axis=0)
     return Traces(
         lines_in(spell(sentences)),
-        lines_in(spell(concatenate_rows(targets, paths.offsets))),
+        lines_in(spell(targets.grouped(paths.offsets))),
         Ragged(phrases.astype(np.int32), paths.offsets),
-        Ragged(moved.astype(np.int32), links.offsets[paths.offsets]),
+        Ragged(moved.astype(np.int32), links.offsets).grouped(paths.offsets),
     )
 
 

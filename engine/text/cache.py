@@ -9,7 +9,7 @@ import numpy as np
 
 from ..jit import inline
 from ..ragged import Ragged
-from ..strings import LF, MISSING, StringTable, Tokens, join, split
+from ..strings import MISSING, StringTable, Tokens, cut_block, split
 
 MAX_WORDS = 1 << 19
 MAX_BYTES = 1 << 25
@@ -36,11 +36,7 @@ def form_of(words: Words, word: int, context: int) -> int:
 
 def pieces(block: bytes) -> Iterator[bytes]:
     """Cut a block into blocks whose arrays fit the processor's cache."""
-    start = 0
-    while start < len(block):
-        end = block.find(b"\n", start + _PIECE_BYTES) + 1 or len(block)
-        yield block[start:end] if block[end - 1] == LF else block[start:end] + b"\n"
-        start = end
+    return cut_block(block if block[-1:] in b"\n" else block + b"\n", _PIECE_BYTES)
 
 
 class WordCache:
@@ -86,10 +82,8 @@ class _Store:
         ids = self._table.add(tokens.text, tokens.starts[missed], tokens.ends[missed])
         strings = self._table.strings
         if self._described < strings.rows:
-            new = np.arange(self._described, strings.rows, dtype=np.int32)
-            self._append(
-                describe(join(strings, Ragged(new, np.array([0, len(new)])))[:-1].decode().split(" "))
-            )
+            new = self._table.lines(np.arange(self._described, strings.rows))
+            self._append(describe(new[:-1].decode().split("\n")))
         self._misses += len(missed)
         if 8 * self._misses > strings.rows:  # The misses have paid for a new copy.
             self.published = StringTable(strings, self._table.slots.copy())

@@ -10,7 +10,7 @@ import regex
 
 from ..errors import InputError
 from ..files import block_of, read_block
-from ..strings import StringTable, split
+from ..strings import StringTable
 from .cache import pieces
 from .casing import DELAYS_START, ENDS_SENTENCE, Recaser, role_of
 from .rules import unescape_text
@@ -64,14 +64,13 @@ def _count_inside_sentences(blocks: Iterable[bytes]) -> Iterable[tuple[str, int]
     words: list[str] = []
     roles, counts = np.zeros(0, np.int8), np.zeros(0, np.int64)
     for piece in (piece for block in blocks for piece in pieces(block)):
-        tokens = split(piece)
-        ids = table.add(tokens.text, tokens.starts, tokens.ends)
+        ids, lines = table.add_tokens(piece)
         new = [table[index] for index in range(len(words), len(table))]
         words += new
         roles = np.append(roles, np.fromiter(map(role_of, new), np.int8))
         if len(words) > len(counts):
             counts = np.pad(counts, (0, len(words)))
-        np.add.at(counts, ids[_inside_sentence(roles[ids], tokens.lines)], 1)
+        np.add.at(counts, ids[_inside_sentence(roles[ids], lines)], 1)
     return zip(words, counts[: len(words)].tolist(), strict=True)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ragged import Ragged
-from ..strings import LF, StringTable, join
+from ..strings import LF, StringTable, lines_in
 from ..text.rules import unescape
 from .corpus import Corpus
 
@@ -45,8 +45,7 @@ def stems_of(words: StringTable) -> np.ndarray:
 
 def _spellings(words: StringTable) -> tuple[str, str]:
     """A word on each line: without case, and without accents either."""
-    one_per_line = Ragged(np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1))
-    folded = unescape(join(words.strings, one_per_line)).decode().casefold()
+    folded = unescape(words.lines()).decode().casefold()
     return folded, re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded))
 
 
@@ -66,9 +65,7 @@ def _side(sentences: Ragged, forms: np.ndarray, bigrams: np.ndarray) -> Side:
 
 def _number_lines(lines: str) -> np.ndarray:
     """Equal lines get equal numbers, from 1."""
-    text = np.frombuffer(lines.encode(), np.uint8)
-    ends = np.flatnonzero(text == LF)
-    return StringTable().add(text, np.append(0, ends[:-1] + 1), ends) + 1
+    return StringTable().add_rows(lines_in(lines.encode())) + 1
 
 
 def _bigrams(lines: str) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..files import read_sentences
 from ..ragged import Ragged
-from ..strings import StringTable, join, split
+from ..strings import StringTable, join
 
 _LINES_PER_BLOCK = 1 << 13
 
@@ -83,7 +83,4 @@ def _number(source: list[bytes], target: list[bytes]) -> Corpus:
 
 
 def number_words(blocks: Iterable[bytes], words: StringTable) -> Ragged:
-    parts = [Ragged.from_lists([])]
-    for text, starts, ends, lines in map(split, blocks):
-        parts.append(Ragged(words.add(text, starts, ends), lines))
-    return Ragged.concatenate(parts)
+    return Ragged.concatenate([Ragged.from_lists([]), *map(words.add_tokens, blocks)])

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 
 from ..files import lines_of
-from ..strings import StringTable, lines_in
+from ..strings import StringTable, lines_in, pick_lines
 from ..tuning.devset import DevSet
 from .corpus import spell_out
 from .prepare import Prepared
@@ -27,8 +27,7 @@ def hold_out(prepared: Prepared, span: Span, seed: int) -> np.ndarray:
         return np.zeros(0, np.int64)
     log.info(f"There is no dev set, so {count:,} pairs are held out of training to tune on.")
     words, source, _ = prepared.corpus.take(prepared.kept)
-    text, offsets = lines_in(b"".join(spell_out(words, source)))
-    sentences = StringTable().add(text, offsets[:-1], offsets[1:])
+    sentences = StringTable().add_rows(lines_in(b"".join(spell_out(words, source))))
     # A sentence that also stays in training would be translated from memory, and mislead the tuning.
     repeated = np.bincount(sentences)[sentences] > 1
     order = np.lexsort((np.random.default_rng(seed).random(source.rows), repeated, outside))
@@ -37,7 +36,5 @@ def hold_out(prepared: Prepared, span: Span, seed: int) -> np.ndarray:
 
 def held_out_set(source: list[bytes], target: list[bytes], pairs: np.ndarray) -> DevSet:
     """Those pairs, as they stand in the corpus's blocks."""
-    sources, references = (
-        lines_of(lines_in(b"".join(side)).take(pairs).values.tobytes()) for side in (source, target)
-    )
+    sources, references = (lines_of(pick_lines(b"".join(side), pairs)) for side in (source, target))
     return DevSet(sources, [references])

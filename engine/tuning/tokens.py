@@ -8,7 +8,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from ..jit import inline, kernel
 from ..ragged import Ragged
-from ..strings import StringTable, split
+from ..strings import StringTable
 from ..text.characters import spell_characters
 
 _tokenize_13a = Tokenizer13a()
@@ -62,12 +62,11 @@ class Numbering:
         self._units = Ragged.from_lists([])
 
     def __call__(self, block: bytes) -> Ragged:
-        text, starts, ends, lines = split(block)
-        chunks = self._chunks.add(text, starts, ends)
+        lines = self._chunks.add_tokens(block)
         new = [self._number(self._chunks[chunk]) for chunk in range(self._units.rows, len(self._chunks))]
         if new:
             self._units = Ragged.concatenate([self._units, Ragged.from_lists(new)])
-        return Ragged(*_expand(self._units, Ragged(chunks, lines)))
+        return Ragged(*_expand(self._units, lines))
 
     def _number(self, chunk: str) -> list[int]:
         return [self.numbers.setdefault(unit, len(self.numbers)) for unit in self._cut(chunk)]

@@ -42,6 +42,5 @@ class Part(NamedTuple):
 def all_words(lms: Iterable[NgramLM]) -> StringTable:
     words = StringTable.of(MARKERS)
     for lm in lms:
-        text, offsets = lm.words.strings
-        words.add(text, offsets[:-1], offsets[1:])
+        words.add_rows(lm.words.strings)
     return words

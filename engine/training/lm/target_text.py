@@ -10,7 +10,7 @@ from ...files import block_of, lines_of
 from ...model.ngram import MARKERS, NgramLM
 from ...model.ngram_score import score_words
 from ...ragged import Ragged
-from ...strings import MISSING, StringTable, join
+from ...strings import MISSING, StringTable
 from ...text.settings import TextSettings
 from ...text.steps import chained
 from ...text.units import numbered, words_of
@@ -49,8 +49,7 @@ def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[byt
 
 def _words(lm: NgramLM) -> StringTable:
     """Without their tags, if the LM is over enriched units."""
-    units = np.arange(len(lm.words), dtype=np.int32)
-    return numbered(words_of(join(lm.words.strings, Ragged.from_lengths(units, [len(units)]))))[0]
+    return numbered(words_of(lm.words.lines()))[0]
 
 
 def _truecase_model(lm: NgramLM) -> bytes:
@@ -58,7 +57,7 @@ def _truecase_model(lm: NgramLM) -> bytes:
     words = np.arange(len(MARKERS), len(lm.words), dtype=np.int32)
     as_first_word = score_words(lm, Ragged(words, np.arange(len(words) + 1))).values[::2]
     spellings, order = defaultdict(list), words[np.argsort(-as_first_word, kind="stable")]
-    tokens = lines_of(words_of(join(lm.words.strings, Ragged(order, np.arange(len(order) + 1)))))
+    tokens = lines_of(words_of(lm.words.lines(order)))
     for spelling in dict.fromkeys(tokens):
         if spelling.split() == [spelling]:
             spellings[spelling.lower()].append(f"{spelling} (1)")

@@ -11,7 +11,7 @@ from ...formats.arpa import write_arpa
 from ...model.ngram import MARKERS, NgramLM
 from ...model.ngram_build import NgramTree, build_from_tree
 from ...ragged import Ragged
-from ...strings import StringTable, split
+from ...strings import StringTable
 from .counts import count_ngrams, marked_text
 from .kneser_ney import estimate_weights
 from .sentences import Blocks, number_sentences
@@ -90,7 +90,7 @@ def listed_words(vocabulary: Vocabulary) -> StringTable:
         return vocabulary
     block = read_block(vocabulary) if isinstance(vocabulary, str | Path) else block_of(vocabulary)
     words = StringTable.of(MARKERS)
-    words.add(*split(block.replace(b"<UNK>", b"<unk>"))[:3])
+    words.add_tokens(block.replace(b"<UNK>", b"<unk>"))
     if len(words) == len(MARKERS):
         raise InputError("the vocabulary is empty; list one word on each line")
     return words

@@ -9,8 +9,7 @@ import numpy as np
 from ...errors import InputError
 from ...files import block_of, lines_of, open_output
 from ...model.ngram import MARKERS, UNKNOWN
-from ...ragged import Ragged
-from ...strings import StringTable, join
+from ...strings import StringTable
 from ..cslm.mixture import mixture_weights
 from .sentences import Blocks, dev_sentences, number_sentences, read_text
 from .train import check_paths, path_list
@@ -64,10 +63,9 @@ def rank_words(texts: Sequence[Blocks], dev: Blocks) -> Ranking:
         weights = mixture_weights(np.log(unigrams[:, tokens[tokens != UNKNOWN]]))
     # A corpus that is of no use to the dev text still ranks its own words by their counts.
     probabilities = np.maximum(weights, np.finfo(np.float32).tiny) @ unigrams
-    ranked = len(MARKERS) + np.argsort(-probabilities[len(MARKERS) :], kind="stable").astype(np.int32)
+    ranked = len(MARKERS) + np.argsort(-probabilities[len(MARKERS) :], kind="stable")
     covered = np.append(0, np.bincount(tokens, minlength=len(words))[ranked].cumsum()) / len(tokens)
-    spelt = lines_of(join(words.strings, Ragged(ranked, np.arange(len(ranked) + 1))))
-    return Ranking(spelt, weights.tolist(), covered)
+    return Ranking(lines_of(words.lines(ranked)), weights.tolist(), covered)
 
 
 def select_vocabulary(
