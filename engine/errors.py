@@ -1,6 +1,6 @@
 """The one error type for mistakes that a user can mend."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from os import PathLike
 
@@ -26,6 +26,11 @@ def input_name(path: str | PathLike[str] | None) -> str:
     return "standard input" if path is None or str(path) == "-" else str(path)
 
 
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"there is no {what} {value!r}; choose from {', '.join(choices)}")
+
+
 def check_seed(seed: int) -> None:
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
@@ -40,3 +45,12 @@ def errors_in(path: str | PathLike[str] | None) -> Iterator[None]:
         if error.path:
             raise
         raise InputError(error.message, input_name(path), error.line) from None
+
+
+@contextmanager
+def after_lines(before: int) -> Iterator[None]:
+    """For work on a part of a file: so many lines came before those that its errors count."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.message, error.path, before + (error.line or 1)) from None

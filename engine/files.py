@@ -20,6 +20,7 @@ __all__ = [
     "lines_of",
     "new_folder",
     "open_output",
+    "path_list",
     "read_block",
     "read_blocks",
     "read_sentences",
@@ -90,6 +91,11 @@ def filter_file(
                 block = step(block)
             stream.write(block)
             stream.flush()
+
+
+def path_list(paths: Iterable[str | Path] | str | Path) -> list[str | Path]:
+    """Where one path may stand for a list of them."""
+    return [paths] if isinstance(paths, str | Path) else list(paths)
 
 
 def block_of(lines: Iterable[str]) -> bytes:

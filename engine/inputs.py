@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, get_args
+from typing import Any, Protocol
 
 import numpy as np
 
 from .batches import Batch, batches_of
-from .errors import InputError
+from .errors import InputError, after_lines, check_choice
 from .files import block_of
-from .formats.lattice_files import Format, LatticeBatch, batch_of, lattice_batches
+from .formats.lattice_files import FORMATS, Format, LatticeBatch, batch_of, lattice_batches
 from .kernels.cpu.lattice_spans import MAX_SPAN
 from .model.vocabulary import Encoded, encode
 from .search.decoder import Decoder
 from .search.derivations import Source
 from .strings import split
-
-Step = Callable[[bytes], bytes] | None
+from .text.steps import Step
 
 
 class Input(Protocol):
@@ -29,7 +28,9 @@ class Input(Protocol):
     def first_number(self, batch: Any) -> int:
         """The number of the batch's first sentence, counted from 0."""
 
-    def read(self, batch: Any, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
+    def read(
+        self, batch: Any, decoder: Decoder, preprocess: Step | None, limit: int
+    ) -> tuple[Source, Encoded]:
         """What to search, and how to spell its words. No sentence may be longer than `limit`."""
 
     def finish(self, text: bytes) -> bytes:
@@ -42,10 +43,7 @@ def input_of(format: str, log_weights: bool) -> Input:
         if log_weights:
             raise InputError("only lattices have weights; give their format too")
         return Text()
-    if format not in get_args(Format):
-        raise InputError(
-            f"there is no input format {format!r}; choose from text, {', '.join(get_args(Format))}"
-        )
+    check_choice("input format", format, ("text", *FORMATS))
     return LatticeText(format, log_weights)  # type: ignore[arg-type]
 
 
@@ -54,20 +52,20 @@ class Text(Input):
         return batches_of(blocks, 2 * size, lines)
 
     def batch(self, sentences: Sequence[str], before: int) -> Batch:
-        try:
+        with after_lines(before):
             return Batch(block_of(sentences), before)
-        except InputError as error:
-            raise InputError(error.message, line=before + (error.line or 1)) from None
 
     def first_number(self, batch: Batch) -> int:
         return batch.lines_before
 
-    def read(self, batch: Batch, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
+    def read(
+        self, batch: Batch, decoder: Decoder, preprocess: Step | None, limit: int
+    ) -> tuple[Source, Encoded]:
         words = encode(decoder.model.vocabulary, self.tokens_of(batch, preprocess, limit))
         self.check_lengths(batch, words.sentences.lengths, limit)
         return words.sentences, words
 
-    def tokens_of(self, batch: Batch, preprocess: Step, limit: int) -> bytes:
+    def tokens_of(self, batch: Batch, preprocess: Step | None, limit: int) -> bytes:
         """A line that has too many words already is refused before the slow work of tokenising it."""
         if preprocess and len(batch.block) > 2 * limit:
             self.check_lengths(batch, np.diff(split(batch.block).lines), limit)
@@ -94,7 +92,7 @@ class LatticeText(Input):
         return batch.lattices_before
 
     def read(
-        self, batch: LatticeBatch, decoder: Decoder, preprocess: Step, limit: int
+        self, batch: LatticeBatch, decoder: Decoder, preprocess: Step | None, limit: int
     ) -> tuple[Source, Encoded]:
         from .lattice.decoder_input import decoder_input
 

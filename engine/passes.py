@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .batches import Batch
-from .errors import InputError
+from .errors import check_choice
 from .formats.nbest import format_nbest
 from .inputs import Input
 from .model.model import Model
@@ -70,10 +70,9 @@ class Passes:
     @staticmethod
     def writer(format: str, n: int | None) -> Work:
         """The function from a batch to its lines of output, with lists of `n` entries if that is given."""
+        check_choice("output format", format, ("text", "jsonl"))
         if format == "jsonl":
             return partial(Passes.json_lines, n=n or 1)
-        if format != "text":
-            raise InputError(f"there is no output format {format!r}; choose from text, jsonl")
         return Passes.best if n is None else partial(Passes.nbest_lines, n=n)
 
     def best(self, batch: Any) -> bytes:

@@ -75,7 +75,7 @@ def test_empty_and_overlong_pairs_get_no_links(caplog):
 
 
 def test_an_unknown_method_is_refused_before_any_work():
-    with pytest.raises(InputError, match="Choose from"):
+    with pytest.raises(InputError, match="choose from"):
         align(corpus_of(["a"], ["a"]), method="grow", progress=pytest.fail)
 
 

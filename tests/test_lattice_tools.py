@@ -167,7 +167,7 @@ def test_command_spells_words_as_the_model(cli, tmp_path):
         (["one.txt"], {}, "--input-format"),
         (["one.txt"], {"input_format": "slf"}, "one.txt, line 1: an SLF lattice starts"),
         (["two.plf"], {"scales": Scales(lm_weight=2)}, "only SLF"),
-        (["two.plf"], {"output_format": "slf"}, "output formats"),
+        (["two.plf"], {"output_format": "slf"}, "no output format"),
         (["out.plf"], {}, "one of the inputs"),
     ],
 )

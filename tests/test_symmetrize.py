@@ -61,5 +61,5 @@ def test_mistakes_are_refused():
     one, two = alignments([{(0, 0)}]), alignments([set(), set()])
     with pytest.raises(InputError, match="1 lines but the reverse ones have 2"):
         symmetrize(one, two)
-    with pytest.raises(InputError, match="Choose from grow-diag-final-and"):
+    with pytest.raises(InputError, match="choose from grow-diag-final-and"):
         symmetrize(one, one, "grow")

@@ -19,9 +19,12 @@ from .ngrams import Ngrams, Section
 
 __all__ = ["Ngrams", "Section", "read_arpa", "write_arpa"]
 
+KENLM_BINARY = b"mmap lm "
+"""How such a file starts."""
+
 _FROM_IRSTLM = "convert it with IRSTLM's `compile-lm --text=yes`"
 _OTHER_FORMATS = {
-    b"mmap lm ": "a KenLM binary; supply the ARPA file that it was built from",
+    KENLM_BINARY: "a KenLM binary; supply the ARPA file that it was built from",
     b"SRILM_BINARY": "an SRILM binary; convert it with SRILM's `ngram -write-lm`",
     b"blmt": f"an IRSTLM binary; {_FROM_IRSTLM}",
     b"Qblmt": f"an IRSTLM binary; {_FROM_IRSTLM}",

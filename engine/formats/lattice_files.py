@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..errors import InputError, errors_in
+from ..errors import InputError, after_lines, check_choice, errors_in
 from ..files import CR_ENDINGS, block_of, read_blocks
 from ..ragged import offsets_of
 from .cn import network_ends, parse_cn
@@ -119,19 +119,16 @@ def parse_graphs(
     scales: Scales | None = None,
 ) -> Graphs:
     """`parse_lattices`, with the times that SLF gives."""
-    if format not in FORMATS:
-        raise InputError(f"the lattice formats are {', '.join(FORMATS)}, not {format!r}")
+    check_choice("lattice format", format, FORMATS)
     _refuse_cr_endings(batch, format)
     if format == "slf":
         if (score_count or 1) != 1:
             raise InputError(f"SLF gives one score for each arc, not {score_count}; use PLF")
         return _parse_each_slf(batch, scales or Scales())
-    try:
+    with after_lines(batch.lines_before):
         if format == "cn":
             return parse_cn(batch.block, batch.offsets, log_weights, score_count or 1)
         return parse_plf(batch.block, log_weights, score_count)
-    except InputError as error:
-        raise InputError(error.message, line=batch.lines_before + (error.line or 1)) from None
 
 
 def _refuse_cr_endings(batch: LatticeBatch, format: Format) -> None:

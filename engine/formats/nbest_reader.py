@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError, input_name
-from ..files import CR_ENDINGS, read_blocks
+from ..files import read_blocks
 from ..ragged import Ragged
 from ..strings import LF, StringTable, split
 from .decimals import parse_floats, spelling
-from .table_fields import Rows, field_bounds
+from .table_fields import Rows, field_bounds, refuse_cr_endings
 
 ID, TEXT, FEATURES, SCORE = range(4)
 MAX_LIST_BYTES = 256 << 20
@@ -52,8 +52,7 @@ def read_nbest(
         tokens = split(block)
         filled = np.flatnonzero(np.diff(tokens.lines))
         if len(filled):
-            if b"|||" in block.partition(b"\n")[0].partition(b"\r")[2]:
-                raise InputError(CR_ENDINGS, name, line)
+            refuse_cr_endings(block, name, line)
             rows = Rows(tokens, field_bounds(tokens)[filled], line + filled, name)
             yield (lists := _parse(rows, tokens.lines[filled + 1], last_id))
             last_id = lists.ids[-1]

@@ -74,9 +74,8 @@ def read_rows(path: str | Path) -> Iterator[Rows]:
     """The table, block by block. Like Moses, this passes over entries without a source phrase."""
     first_line, last_lines = 1, [b""]
     for block in read_blocks(path):
-        # With CR for a line end, all entries but the first would pass for optional columns.
-        if first_line == 1 and b"|||" in block.partition(b"\n")[0].partition(b"\r")[2]:
-            raise InputError(CR_ENDINGS, path, first_line)
+        if first_line == 1:
+            refuse_cr_endings(block, path, first_line)
         tokens = split(block)
         bounds = field_bounds(tokens)
         ends = tokens.lines[1:]
@@ -89,6 +88,12 @@ def read_rows(path: str | Path) -> Iterator[Rows]:
         last_lines = (last_lines + block.rsplit(b"\n", 3)[:-1])[-2:]
     if 0 < last_lines[-1].count(b"|||") < last_lines[0].count(b"|||") and ends_inside_line(path):
         raise InputError(CUT_SHORT, path, first_line - 1)
+
+
+def refuse_cr_endings(block: bytes, path: str | Path, line: int) -> None:
+    """With CR for a line end, all entries but the first would pass for optional columns."""
+    if b"|||" in block.partition(b"\n")[0].partition(b"\r")[2]:
+        raise InputError(CR_ENDINGS, path, line)
 
 
 def ends_inside_line(path: str | Path) -> bool:

@@ -20,9 +20,9 @@ from ..ragged import Ragged
 from ..search.guided import EXCLUSIVE, Offers
 from ..strings import StringTable, lines_in, split
 from ..text.cache import WordCache
-from ..text.casing import DELAYS_START, ENDS_SENTENCE, role_of
+from ..text.casing import DELAYS_START, ENDS_SENTENCE, capitalized, role_of, starts_plain
 from ..text.rules import language_code
-from .wording import TOKEN, Targets, Wording, starts_plain
+from .wording import TOKEN, Targets, Wording
 
 MAX_CHARACTERS = 1000
 
@@ -108,8 +108,8 @@ def _forms(terms: list[Term], wording: Wording) -> list[tuple[str, str]]:
     # Where no later step gives the output its capitals, a capital in the source passes to the translation.
     capitals = [
         (
-            _capitalized(source),
-            target if wording.recases or not starts_plain(source) else _capitalized(target),
+            capitalized(source),
+            target if wording.recases or not starts_plain(source) else capitalized(target),
         )
         for source, target in typed
     ]
@@ -120,10 +120,6 @@ def _forms(terms: list[Term], wording: Wording) -> list[tuple[str, str]]:
         *forms,
         *{(f"{_START} {form}", target): None for form, target in at_start if (form, target) not in forms},
     ]
-
-
-def _capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:] if starts_plain(text) else text
 
 
 def _in_context(pairs: list[tuple[str, str]], wording: Wording, first: bool) -> list[tuple[str, str]]:

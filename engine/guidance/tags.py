@@ -1,13 +1,11 @@
 """From lines with markup to their tokens, and to what the tags ask of them."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import accumulate, count, islice, pairwise
 from typing import NamedTuple
 
 from ..batches import Batch
-from ..errors import InputError
+from ..errors import InputError, after_lines
 from ..files import block_of, lines_of
 from ..formats.markup import MarkedLine, Tag, parse_markup, without_entities
 from ..kernels.cpu.lattice_spans import MAX_SPAN
@@ -30,7 +28,7 @@ def read_tags(batch: Batch, wording: Wording, exclusive: bool) -> Tagged:
     plain = without_entities if wording.text else str
     for index, line in enumerate(lines):
         if "<" in line:
-            with _on_line(batch, index):
+            with after_lines(batch.lines_before + index):
                 pieces, tags = parse_markup(line)
             tags = [tag._replace(translations=list(map(plain, tag.translations))) for tag in tags]
             marked[index] = MarkedLine(list(map(plain, pieces)), tags)
@@ -41,21 +39,13 @@ def read_tags(batch: Batch, wording: Wording, exclusive: bool) -> Tagged:
         for tag in tags:
             tag = tag._replace(first=own[tag.first], last=own[tag.last])
             if tag.translations:
-                with _on_line(batch, index):
+                with after_lines(batch.lines_before + index):
                     _add_translated(tagged.translated, tag, exclusive)
             elif tag.name == "wall":
                 tagged.walls.append(tag)
             elif tag.name == "zone" and tag.first < tag.last:
                 tagged.zones.append(tag)
     return tagged
-
-
-@contextmanager
-def _on_line(batch: Batch, index: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.message, line=batch.lines_before + index + 1) from None
 
 
 def _tokenize(

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..batches import Batch
-from ..errors import InputError
+from ..errors import check_choice
 from ..formats.markup import Tag
-from ..inputs import Step, Text
+from ..inputs import Text
 from ..model.model import Model
 from ..model.vocabulary import Encoded, encode
 from ..ragged import offsets_of
@@ -16,6 +16,7 @@ from ..search.derivations import Source
 from ..search.guided import DROPPED, EXCLUSIVE, INCLUSIVE, Guidance, Offers, inside, known
 from ..strings import MISSING, StringTable, Tokens, split
 from ..text.pipeline import Pipeline
+from ..text.steps import Step
 from .glossary import Glossary, GlossarySource
 from .tags import Tagged, read_tags
 from .verbatim import revealed
@@ -37,8 +38,8 @@ class GuidedText(Text):
         drop_unknown: bool,
         monotone_at_punctuation: bool,
     ):
-        if markup is not None and markup not in _MODES:
-            raise InputError(f"there is no markup mode {markup!r}; choose from {', '.join(_MODES)}")
+        if markup is not None:
+            check_choice("markup mode", markup, _MODES)
         self._wording = Wording(model.text, pipeline) if markup or glossary is not None else None
         self._mode = None if markup is None else _MODES[markup]
         self._glossary = Glossary(glossary, self._wording) if self._wording and glossary is not None else None
@@ -46,7 +47,9 @@ class GuidedText(Text):
         self._drop_unknown = drop_unknown
         self._punctuation = StringTable.of(_PUNCTUATION if monotone_at_punctuation else "")
 
-    def read(self, batch: Batch, decoder: Decoder, preprocess: Step, limit: int) -> tuple[Source, Encoded]:
+    def read(
+        self, batch: Batch, decoder: Decoder, preprocess: Step | None, limit: int
+    ) -> tuple[Source, Encoded]:
         if self._wording and self._mode is not None:
             tagged = read_tags(batch, self._wording, self._mode == EXCLUSIVE)
         else:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files import block_of, lines_of
+from ..text.casing import starts_plain
 from ..text.pipeline import Pipeline
 from ..text.settings import TextSettings
 from ..text.steps import Step
@@ -56,9 +57,3 @@ class Wording:
             for text, own in zip(typed, tokens, strict=True)
         ]
         return Targets(block_of(map(str.lower, tokens) if self.text.lowercase else tokens), block_of(shown))
-
-
-def starts_plain(text: str) -> bool:
-    """Whether it takes a capital at the start of a sentence. A name such as iPhone does not."""
-    head = text.partition(" ")[0].partition("-")[0]
-    return head == head.lower()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError, errors_in, input_name
-from ..files import open_output, read_blocks, read_sentences, require_apart
+from ..errors import InputError, check_choice, errors_in, input_name
+from ..files import open_output, path_list, read_blocks, read_sentences, require_apart
 from ..formats import lattice_writing
 from ..formats.lattice_files import (
     BATCH_BYTES,
@@ -74,10 +74,9 @@ def convert_lattices(
 
     "-" is standard input, and no `output` is standard output. The `transcript` has a line for each lattice.
     """
-    paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    paths = path_list(inputs)
     files = [(path, input_format or _format_of(path)) for path in paths]
-    if output_format not in _WRITERS:
-        raise InputError(f"the output formats are {', '.join(_WRITERS)}, not {output_format!r}")
+    check_choice("output format", output_format, _WRITERS)
     if scales not in (None, Scales()) and any(format != "slf" for _, format in files):
         raise InputError("only SLF has acoustic and LM scores to weigh; leave out the scales and the penalty")
     require_apart([*paths, transcript], [output])

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import lines_of
-from ..formats.arpa import read_arpa
+from ..formats.arpa import KENLM_BINARY, read_arpa
 from ..kernels.devices import choose_device
 from ..model.cslm import Cslm
 from ..model.cslm_score import CslmScorer
@@ -24,7 +24,6 @@ LanguageModel = Cslm | NgramLM | str | Path
 Scorer = Callable[[Encoded], np.ndarray]
 """Gives a float64 for each sentence. Threads may share one."""
 
-_KENLM_BINARY = b"mmap lm "
 _MARKER = re.compile(rb"(?<![^ \n])</?s>(?![^ \n])")
 
 
@@ -37,7 +36,7 @@ def open_scorer(lm: LanguageModel, device: str = "auto") -> Scorer:
         return lambda words: score_sentences(lm, words.in_lm(lm.words))
     if os.path.isfile(lm):  # Looking at a pipe would use up its start.
         with open(lm, "rb") as file:
-            if file.read(len(_KENLM_BINARY)) == _KENLM_BINARY:
+            if file.read(len(KENLM_BINARY)) == KENLM_BINARY:
                 return partial(_by_kenlm, _open_kenlm(lm))
     return open_scorer(build_lm(read_arpa(lm)))
 

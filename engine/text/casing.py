@@ -65,12 +65,17 @@ def lowercaser(is_word: Callable[[str], bool]) -> Recaser:
 
 def detruecaser() -> Recaser:
     """Gives each sentence a capital, unless it starts with a name such as iPhone."""
-    return Recaser(lambda token: (token, token[0].upper() + token[1:] if _is_plain(token) else token))
+    return Recaser(lambda token: (token, capitalized(token)))
 
 
-def _is_plain(token: str) -> bool:
-    head = token.partition("-")[0]
+def starts_plain(text: str) -> bool:
+    """Whether it takes a capital at the start of a sentence. A name such as iPhone does not."""
+    head = text.partition(" ")[0].partition("-")[0]
     return head == head.lower()
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:] if starts_plain(text) else text
 
 
 @kernel

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import InputError, input_name
+from ..errors import InputError, after_lines, errors_in
 from ..files import read_sentences
 from ..strings import join
 from .rules import escape_text, unescape
@@ -36,10 +36,9 @@ def read_fully_tagged(block: bytes) -> bytes:
 def read_tagged_file(path: str | Path) -> Iterator[bytes]:
     lines_before = 0
     for block in read_sentences(path):
-        try:
-            yield read_fully_tagged(block)
-        except InputError as error:
-            raise InputError(error.message, input_name(path), lines_before + (error.line or 1)) from None
+        with errors_in(path), after_lines(lines_before):
+            units = read_fully_tagged(block)
+        yield units
         lines_before += block.count(b"\n")
 
 

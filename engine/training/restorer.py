@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from ..errors import InputError, check_seed
-from ..files import new_folder, read_sentences, require_vacant
+from ..files import new_folder, path_list, read_sentences, require_vacant
 from ..formats.pharaoh import MAX_POSITION
 from ..kernels.devices import choose_device
 from ..model.features import Feature, Kind
@@ -29,7 +29,7 @@ from .clean import EMPTY, MARKUP, TOO_LONG, line_faults, measure_text
 from .corpus import Corpus, number_words
 from .first_stages import FirstStages, Shape
 from .holdout import held_out_set, hold_out
-from .lm.train import path_list, pruning_thresholds
+from .lm.train import check_order
 from .lm_stages import LmStages
 from .prepare import Prepared
 from .prepared import SIDES, PreparedCorpora, Span, store_prepared
@@ -75,7 +75,7 @@ def train_restorer(
         texts: files of ordinary text, with its case and punctuation.
         dev: such text to tune on. Without it, lines are held out.
     """
-    pruning_thresholds(lm_order, ())
+    check_order(lm_order)
     check_seed(seed)
     if not lang.strip():
         raise InputError("give the text's language with --lang, such as en")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import read_sentences
+from ..files import path_list, read_sentences
 from ..formats.arpa import read_arpa
 from ..kernels.devices import choose_device
 from ..model.cslm import Cslm
@@ -31,7 +31,7 @@ from .extras import (
     with_list_size,
     with_lm,
 )
-from .lm.train import MAX_ORDER, train_lm
+from .lm.train import check_order, train_lm
 from .stages import Progress, no_progress
 from .target_files import read_targets
 
@@ -63,7 +63,7 @@ def add_lm(
         pretagged: or else the texts hold word|TAG tokens, and a tagger is learnt from them.
         nbest: the size of the lists.
     """
-    texts = [texts] if isinstance(texts, File) else list(texts)
+    texts = path_list(texts)
     _check_arguments(len(texts), 0, None, order, nbest)
     system, over = _open(model, over)
     system, corpora = read_targets(
@@ -110,7 +110,7 @@ def add_cslm(
         replacing: each new LM takes the place of the one before it, and does not join it.
         nbest: the size of the lists.
     """
-    texts = [texts] if isinstance(texts, File) else list(texts)
+    texts = path_list(texts)
     _check_arguments(len(texts), len(shares), lm, lm_order, nbest)
     device, (system, over) = choose_device(device), _open(model, over)
     if not (over or has_lm(system, None) or lm or lm_order):
@@ -178,8 +178,8 @@ def _check_arguments(
         raise InputError(f"there are {shares} share(s) for {texts} text(s); give one for each, or none")
     if lm and lm_order is not None:
         raise InputError("give --lm or --lm-order, not both")
-    if lm_order is not None and not 1 <= lm_order <= MAX_ORDER:
-        raise InputError(f"the LM's order must be from 1 to {MAX_ORDER}, not {lm_order}")
+    if lm_order is not None:
+        check_order(lm_order)
     if nbest is not None:
         check_list_size(nbest)
 

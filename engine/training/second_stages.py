@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -37,15 +36,16 @@ from .extras import (
     with_tagger,
 )
 from .lm.train import train_lm
+from .prepared import TENSORS
 from .second_pass import CHECKPOINTS, cslm_stage
-from .stages import Share, Stages
+from .stages import Facts, Share, Stages
 from .tagger import train_tagger
 from .target_files import in_view
 
 Text = Callable[[], Iterable[bytes]]
 """Gives the model's own target tokens; for a pre-tagged model, enriched units even if its target is plain."""
 
-_TENSORS, _UNITS = "tensors.safetensors", "units.txt"
+_UNITS = "units.txt"
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class SecondStages:
         model, inputs, text = self._viewed(model, inputs, text, over)
         lm_order, view = order or usual_order(over), over or own_view(model)
 
-        def work(folder: Path, share: Share) -> dict[str, Any]:
+        def work(folder: Path, share: Share) -> Facts:
             lm = train_lm(text(), order=lm_order)
-            write_tensors(lm_tensors(lm), folder / _TENSORS)
+            write_tensors(lm_tensors(lm), folder / TENSORS)
             return {"ngrams": lm.counts}
 
         folder = self.stages.run(f"{view}_lm", f"Training the LM over {view}", (inputs, lm_order), work)
-        return with_added_lm(model, read_lm(TensorFile(folder / _TENSORS)), over)
+        return with_added_lm(model, read_lm(TensorFile(folder / TENSORS)), over)
 
     def add_cslm(
         self, model: Model, inputs: object, text: Text, settings: CslmSettings, over: Over | None = None
@@ -84,7 +84,7 @@ class SecondStages:
         model, inputs, text = self._viewed(model, inputs, text, over)
         lm = model.backoff_lms[main_lm(model, over)]
 
-        def work(folder: Path, share: Share) -> dict[str, Any]:
+        def work(folder: Path, share: Share) -> Facts:
             cslm, facts = train_cslm(
                 lm,
                 [(text(), 1.0)],
@@ -96,17 +96,17 @@ class SecondStages:
                 checkpoints=folder.with_name(CHECKPOINTS),  # The stage's own folder goes if it fails.
                 progress=lambda title: nullcontext(share),
             )
-            write_tensors(cslm_tensors(cslm), folder / _TENSORS)
+            write_tensors(cslm_tensors(cslm), folder / TENSORS)
             return facts
 
         title = f"Training the CSLM over {over}" if over else "Training the CSLM"
         folder = self.stages.run(
             cslm_stage(over), title, (inputs, lm.counts, self.dev, settings, self.seed), work
         )
-        return with_cslm(model, read_cslm(TensorFile(folder / _TENSORS), lm), over=over)
+        return with_cslm(model, read_cslm(TensorFile(folder / TENSORS), lm), over=over)
 
     def tune(self, model: Model, inputs: object, metric: str, optimizer: str = "condor") -> Model:
-        def work(folder: Path, share: Share) -> dict[str, Any]:
+        def work(folder: Path, share: Share) -> Facts:
             translator = Translator(model, device=self.device, threads=self.threads, tokenized=self.tokenized)
             tuning = tune_second_pass(
                 translator, *self.dev, optimizer=optimizer, metric=metric, seed=self.seed
@@ -132,7 +132,7 @@ class SecondStages:
         if lacks_tagger(model, over):
             model = self._with_tagger(model, inputs, text)
 
-        def work(folder: Path, share: Share) -> dict[str, Any]:
+        def work(folder: Path, share: Share) -> Facts:
             with open_output(folder / _UNITS) as file:
                 file.writelines(map(to_units(model), text()))
             return {}
@@ -146,13 +146,13 @@ class SecondStages:
         if not (model.text and model.text.pretagged):
             raise InputError("an LM over tags or units needs tags; give a target tagger, or pre-tagged files")
 
-        def work(folder: Path, share: Share) -> dict[str, Any]:
+        def work(folder: Path, share: Share) -> Facts:
             tagger = train_tagger(text())
-            write_tensors(tagger_tensors(tagger), folder / _TENSORS)
+            write_tensors(tagger_tensors(tagger), folder / TENSORS)
             return {"tags": len(tagger.tags)}
 
         folder = self.stages.run("tagger", "Learning to tag", inputs, work)
-        return with_tagger(model, read_tagger(TensorFile(folder / _TENSORS)))
+        return with_tagger(model, read_tagger(TensorFile(folder / TENSORS)))
 
 
 def _stamp(model: Model) -> str | None:

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, check_choice
 from ..jit import inline, kernel
 from ..ragged import Ragged
 
@@ -16,8 +16,7 @@ _BOTH = _FORWARD | _REVERSE
 
 
 def check_method(method: str) -> None:
-    if method not in get_args(Method):
-        raise InputError(f"{method!r} is no way to symmetrise. Choose from {', '.join(get_args(Method))}.")
+    check_choice("way to symmetrise", method, get_args(Method))
 
 
 def symmetrize(forward: Ragged, reverse: Ragged, method: Method = "grow-diag-final-and") -> Ragged:

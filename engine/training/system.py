@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import block_of, new_folder, require_vacant
+from ..files import block_of, new_folder, path_list, require_vacant
 from ..kernels.devices import choose_device
 from ..model.folder import save_model, save_second_pass, write_model
 from ..model.report import update_report
@@ -21,7 +21,6 @@ from .corpus_stages import CorpusStages
 from .cslm.settings import CslmSettings
 from .first_stages import FirstStages
 from .kept_stages import KEPT_STAGES
-from .lm.train import path_list
 from .own_restorer import as_heard, restorer_of
 from .recipe import Recipe
 from .recipe_layers import load_recipe

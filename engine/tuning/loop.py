@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, check_seed
+from ..errors import InputError, check_choice, check_seed
 from ..files import block_of
 from ..model.features import USUAL_WEIGHTS
 from ..model.folder import save_second_weights, save_weights
@@ -170,8 +170,7 @@ def tune(
         input_format, log_weights: of the dev source; see `Translator`.
     """
     metric_named(metric)
-    if passes not in PASSES:
-        raise InputError(f"there is no pass {passes!r}; choose from {', '.join(PASSES)}")
+    check_choice("pass", passes, PASSES)
     translator = Translator(
         model,
         device=device,
@@ -204,6 +203,5 @@ def tune(
 
 
 def _check_settings(optimizer: str, seed: int) -> None:
-    if optimizer not in OPTIMIZERS:
-        raise InputError(f"there is no optimizer {optimizer!r}; choose from {', '.join(OPTIMIZERS)}")
+    check_choice("optimizer", optimizer, OPTIMIZERS)
     check_seed(seed)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, check_choice
 from ..files import block_of, lines_of
 from ..ragged import Ragged
 from ..strings import MISSING, lines_in
@@ -54,8 +54,7 @@ METRICS = {
 
 
 def metric_named(name: str) -> Metric:
-    if name not in METRICS:
-        raise InputError(f"there is no metric {name!r}; choose from {', '.join(METRICS)}")
+    check_choice("metric", name, METRICS)
     return METRICS[name]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from sacrebleu.metrics import BLEU, CHRF, TER
 
 from ..errors import InputError
-from ..files import block_of
+from ..files import block_of, path_list
 from ..formats.sgml import matched, read_segments
 from .objective import Objective, References, metric_named, reference_sets
 
@@ -94,8 +94,8 @@ def score_files(
 ) -> list[tuple[str, dict[str, Score]]]:
     """`compare` for plain or NIST files, with the name of each system. "-" is standard input."""
     names = _metric_names(metrics)
-    wanted = [one for path in _listed(references) for one in read_segments(path)]
-    given = [one for path in _listed(systems) for one in read_segments(path)]
+    wanted = [one for path in path_list(references) for one in read_segments(path)]
+    given = [one for path in path_list(systems) for one in read_segments(path)]
     if not (wanted and given):
         raise InputError("give at least one file of translations and one of references")
     lines = matched([*wanted, *given])
@@ -103,10 +103,6 @@ def score_files(
         _check_lengths(one.lines, names, one.name)
     results = compare(lines[len(wanted) :], lines[: len(wanted)], names, lowercase, seed)
     return [(one.name, result) for one, result in zip(given, results, strict=True)]
-
-
-def _listed(paths: Paths) -> Sequence[str | Path]:
-    return [paths] if isinstance(paths, str | Path) else paths
 
 
 def _metric_names(metrics: str | Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from ...model.cslm_score import CslmScorer, mix
 from ...model.ngram import UNKNOWN, NgramLM
 from ...ragged import Ragged
 from ...threads import thread_count
-from ..lm.sentences import Blocks, number_sentences
+from ..lm.sentences import Blocks, all_sentences
 
 MAX_ITERATIONS = 1000
 TOLERANCE = 1e-6
@@ -71,7 +71,7 @@ def mixture_weights(components: np.ndarray) -> np.ndarray:
 
 
 def numbered_text(lm: NgramLM, blocks: Blocks, purpose: str) -> Ragged:
-    parts = list(number_sentences(blocks, lm.words, add=False))
-    if not any(part.rows for part in parts):
+    sentences = all_sentences(blocks, lm.words, add=False)
+    if not sentences.rows:
         raise InputError(f"there is no text {purpose}; give one sentence on each line")
-    return Ragged.concatenate(parts)
+    return sentences

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
+from ...files import path_list
 from ...formats.arpa import read_arpa, write_arpa
 from ...model.ngram import UNKNOWN, NgramLM
 from ...model.ngram_build import NgramTree, build_lm
@@ -18,7 +19,7 @@ from ..cslm.mixture import mixture_weights
 from .merge import merge_ngrams
 from .parts import Part, all_words
 from .sentences import Blocks, dev_sentences, each_block, number_tokens, read_text
-from .train import Vocabulary, check_paths, listed_words, path_list, pruning_thresholds, train_lm
+from .train import Vocabulary, check_paths, listed_words, pruning_thresholds, train_lm
 
 
 class Perplexities(NamedTuple):

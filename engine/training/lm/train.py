@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import block_of, read_block, read_sentences, require_apart
+from ...files import block_of, path_list, read_block, read_sentences, require_apart
 from ...formats.arpa import write_arpa
 from ...model.ngram import MARKERS, NgramLM
 from ...model.ngram_build import NgramTree, build_from_tree
@@ -73,9 +73,13 @@ def estimate_numbered(
     return estimate_weights(words, orders, kept)
 
 
-def pruning_thresholds(order: int, prune: Sequence[int]) -> list[int]:
+def check_order(order: int) -> None:
     if not 1 <= order <= MAX_ORDER:
-        raise InputError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
+        raise InputError(f"the LM's order must be from 1 to {MAX_ORDER}, not {order}")
+
+
+def pruning_thresholds(order: int, prune: Sequence[int]) -> list[int]:
+    check_order(order)
     given = list(prune) or [0]
     if len(given) > order:
         raise InputError(f"there are {len(given)} pruning thresholds for {order} order(s); give fewer")
@@ -94,10 +98,6 @@ def listed_words(vocabulary: Vocabulary) -> StringTable:
     if len(words) == len(MARKERS):
         raise InputError("the vocabulary is empty; list one word on each line")
     return words
-
-
-def path_list(paths: Iterable[str | Path] | str | Path) -> list[str | Path]:
-    return [paths] if isinstance(paths, str | Path) else list(paths)
 
 
 def check_paths(inputs: Sequence[str | Path], output: str | Path | None) -> None:

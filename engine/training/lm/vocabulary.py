@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...files import block_of, lines_of, open_output
+from ...files import block_of, lines_of, open_output, path_list
 from ...model.ngram import MARKERS, UNKNOWN
 from ...strings import StringTable
 from ..cslm.mixture import mixture_weights
 from .sentences import Blocks, dev_sentences, number_sentences, read_text
-from .train import check_paths, path_list
+from .train import check_paths
 
 _ROUND_SIZES = [digit * 10**power for power in range(3, 9) for digit in (1, 2, 5)]
 

@@ -10,7 +10,7 @@ from typing import get_args
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import InputError, check_choice
 from ...formats.growing import GrowingArray, GrowingRagged
 from ...formats.pharaoh import check_alignments
 from ...model.phrases import PhraseTable
@@ -87,8 +87,7 @@ def extract_phrases(
 def _check_settings(max_length: int, smoothing: str, *limits: int | None) -> None:
     if not 1 <= max_length <= MAX_LENGTH:
         raise InputError(f"the longest phrase must have from 1 to {MAX_LENGTH} words, not {max_length}")
-    if smoothing not in get_args(Method):
-        raise InputError(f"there is no smoothing {smoothing!r}; choose from {', '.join(get_args(Method))}")
+    check_choice("smoothing", smoothing, get_args(Method))
     if any(limit is not None and limit < 1 for limit in limits):
         raise InputError("max_options and max_singleton_length must be 1 or more, or None for no limit")
 
