@@ -14,8 +14,8 @@ import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from phrasebeam.files import block_of
-from phrasebeam.kernels.devices import choose_device
-from phrasebeam.kernels.networks import Queries, open_network
+from phrasebeam.kernels.devices import choose_device, open_network
+from phrasebeam.kernels.networks import Queries
 from phrasebeam.model.cslm import Cslm, Network
 from phrasebeam.model.cslm_mass import short_list_masses
 from phrasebeam.model.cslm_score import CslmScorer

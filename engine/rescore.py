@@ -13,10 +13,10 @@ from .formats.columns import paste
 from .formats.nbest import format_nbest, restore_bars
 from .formats.nbest_reader import Lists, read_nbest
 from .kernels.devices import choose_device
-from .listed import ListReader
 from .model.folder import load_model
 from .model.model import Model
 from .search.candidates import Candidates
+from .search.list_reader import ListReader
 from .search.rescoring import Rescorer
 from .search.scorers import LanguageModel, open_scorer
 from .strings import LF, lines_in, pick_lines

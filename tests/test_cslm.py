@@ -20,10 +20,10 @@ from phrasebeam.kernels.cpu.cslm import CpuNetwork
 from phrasebeam.model import cslm_windows
 from phrasebeam.model.cslm import Cslm, cslm_tensors, read_cslm
 from phrasebeam.model.cslm_mass import short_list_masses
-from phrasebeam.model.cslm_score import CslmScorer
 from phrasebeam.model.ngram import BEGIN, END, UNKNOWN
 from phrasebeam.model.ngram_score import score_words
 from phrasebeam.ragged import Ragged
+from phrasebeam.search.cslm_score import CslmScorer
 from phrasebeam.training.lm.train import train_lm
 
 TOLERANCE = 1e-4

@@ -14,8 +14,8 @@ from test_cslm_train import DEV, LM, SMALL, TRAIN
 from test_gpu import DEVICE, HAS_GPU, on_either
 
 from phrasebeam.kernels.gpu.cslm import TILINGS, GpuNetwork
-from phrasebeam.model import cslm_score
 from phrasebeam.ragged import Ragged
+from phrasebeam.search import cslm_score
 from phrasebeam.training.cslm.train import train_cslm
 
 TOLERANCE = 0.02

@@ -13,16 +13,17 @@ from scipy.optimize import minimize_scalar
 from phrasebeam.errors import InputError
 from phrasebeam.files import block_of
 from phrasebeam.model.cslm import cslm_tensors
-from phrasebeam.model.cslm_score import CslmScorer
 from phrasebeam.model.ngram import BEGIN, END, MARKERS, UNKNOWN
 from phrasebeam.ragged import Ragged
+from phrasebeam.search.cslm_score import CslmScorer
 from phrasebeam.strings import StringTable
 from phrasebeam.training.cslm import fit, learner
 from phrasebeam.training.cslm.examples import examples_of
 from phrasebeam.training.cslm.lexicon import build_lexicon
-from phrasebeam.training.cslm.mixture import cslm_perplexities, mixture_weights
+from phrasebeam.training.cslm.mixture import cslm_perplexities
 from phrasebeam.training.cslm.settings import CslmSettings
 from phrasebeam.training.cslm.train import train_cslm
+from phrasebeam.training.lm.mixture_weights import mixture_weights
 from phrasebeam.training.lm.perplexity import perplexity
 from phrasebeam.training.lm.train import train_lm
 

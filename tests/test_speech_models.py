@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from phrasebeam import InputError, Translator, load_model, train, train_restorer, tune
 from phrasebeam.files import block_of, lines_of, read_block
 from phrasebeam.model.describe import describe_model
+from phrasebeam.model.target_text import target_preparer
 from phrasebeam.text.marks import marked_words, restored_text
 from phrasebeam.text.spoken.forms import recognizer_like
-from phrasebeam.training.lm.target_text import target_preparer
 
 DEMO = ROOT / "models" / "demo"
 CORPUS, DEV = (DEMO / "train.es", DEMO / "train.en"), [DEMO / "dev.es", DEMO / "dev.en"]

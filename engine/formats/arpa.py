@@ -9,13 +9,12 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import open_output, read_blocks
-from ..model.ngram import MARKERS
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable, Tokens, join, split
 from .columns import BATCH_ROWS, float_column, paste
 from .decimals import parse_floats, spelling
 from .growing import GrowingArray
-from .ngrams import Ngrams, Section
+from .ngrams import MARKERS, Ngrams, Section
 
 __all__ = ["Ngrams", "Section", "read_arpa", "write_arpa"]
 

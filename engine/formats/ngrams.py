@@ -6,6 +6,8 @@ import numpy as np
 
 from ..strings import StringTable
 
+MARKERS = ("<unk>", "<s>", "</s>")
+
 
 class Section(NamedTuple):
     """The n-grams of one order, in any sequence.
@@ -20,7 +22,7 @@ class Section(NamedTuple):
 
 
 class Ngrams(NamedTuple):
-    """`words` starts with the `MARKERS` of `model.ngram`; `sections[0]` holds the unigrams."""
+    """`words` starts with the MARKERS; `sections[0]` holds the unigrams."""
 
     words: StringTable
     sections: tuple[Section, ...]

@@ -8,6 +8,8 @@ from ..ragged import Ragged
 
 LOG_FLOOR = -100.0
 """The natural log that stands for a probability of zero."""
+REORDERING_SCORES = 6
+"""Of msd-bidirectional-fe: three orientations, backward and forward."""
 
 
 class PhrasePairs(NamedTuple):

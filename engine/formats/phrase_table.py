@@ -7,17 +7,15 @@ import numpy as np
 
 from ..errors import InputError
 from ..jit import kernel
-from ..model.phrases import ORIENTATIONS
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable, join
 from .columns import paste, probability_column
 from .growing import GrowingArray, GrowingRagged
-from .phrase_pairs import PhrasePairs
+from .phrase_pairs import REORDERING_SCORES, PhrasePairs
 from .table_fields import CUT_SHORT, SOURCE, TARGET, ends_inside_line, read_rows
 
 __all__ = ["PhrasePairs", "phrase_lines", "read_phrase_table", "read_reordering_table", "reordering_lines"]
 
-REORDERING_SCORES = 2 * ORIENTATIONS
 _SEPARATOR = b" ||| "
 _BATCH = 1 << 16
 

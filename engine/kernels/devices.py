@@ -6,9 +6,11 @@ import logging
 import re
 
 from ..errors import InputError
+from ..model.cslm import Network
 from ..model.model import Model
 from .cpu.backend import CpuBackend
 from .interface import Backend
+from .networks import NetworkBackend
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +39,16 @@ def open_backend(model: Model, device: str) -> Backend:
     from .gpu.backend import GpuBackend
 
     return GpuBackend(model, device)
+
+
+def open_network(network: Network, device: str) -> NetworkBackend:
+    if device == "cpu":
+        from .cpu.cslm import CpuNetwork
+
+        return CpuNetwork(network)
+    from .gpu.cslm import GpuNetwork
+
+    return GpuNetwork(network, device)
 
 
 def _has_driver() -> bool:

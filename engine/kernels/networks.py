@@ -5,8 +5,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..model.cslm import Network
-
 
 class Queries(NamedTuple):
     """Words to score, by their rows. All arrays are int32.
@@ -34,13 +32,3 @@ class NetworkBackend(Protocol):
 
     def score(self, queries: Queries) -> np.ndarray:
         """The float32 log-softmax over the short-list, at each query's word. Threads may call it at once."""
-
-
-def open_network(network: Network, device: str) -> NetworkBackend:
-    if device == "cpu":
-        from .cpu.cslm import CpuNetwork
-
-        return CpuNetwork(network)
-    from .gpu.cslm import GpuNetwork
-
-    return GpuNetwork(network, device)

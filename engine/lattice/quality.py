@@ -10,7 +10,6 @@ from ..formats.lattices import EMPTY
 from ..jit import lean_kernel
 from ..ragged import Ragged
 from ..strings import StringTable, split
-from ..tuning import error_rates
 from .posteriors import best_paths
 
 MAX_CELLS = 1 << 28
@@ -42,7 +41,7 @@ class Quality(NamedTuple):
         return self._rate(self.oracle_errors)
 
     def _rate(self, errors: int) -> float:
-        return float(error_rates.scores(np.array([errors, self.words])))
+        return 100.0 * (errors / self.words if self.words else errors > 0)
 
 
 def quality_of(graphs: Graphs, transcript: bytes | None = None) -> Quality:

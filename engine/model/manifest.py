@@ -10,10 +10,10 @@ import tomli_w
 
 from ..errors import InputError
 from ..files import open_output
+from ..formats.phrase_pairs import REORDERING_SCORES
 from ..text.settings import TextSettings
 from .features import REPEATED_KINDS, Feature, Kind
 from .model import MAX_DISTORTION, Model
-from .phrases import ORIENTATIONS
 from .second_pass import SecondPass, Weighted
 from .second_pass_toml import read_second_pass, read_weights, second_pass_table, weights_table
 from .text_toml import read_text, text_table
@@ -23,7 +23,7 @@ FORMAT = 1
 MAX_TABLES = 64
 MANIFEST = "model.toml"
 FIXED_SIZES = {
-    Kind.REORDERING: 2 * ORIENTATIONS,
+    Kind.REORDERING: REORDERING_SCORES,
     **dict.fromkeys((Kind.LM, Kind.DISTORTION, Kind.WORD_PENALTY, Kind.PHRASE_PENALTY), 1),
 }
 """The number of columns of each kind of feature that has no choice."""

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..formats.ngrams import MARKERS
 from ..jit import inline
 from ..strings import StringTable
 
 ROOT = 0
-UNKNOWN, BEGIN, END = 0, 1, 2
-MARKERS = ("<unk>", "<s>", "</s>")
+UNKNOWN, BEGIN, END = range(len(MARKERS))
 
 BUCKET_KEYS = 4
 NO_KEY = -1

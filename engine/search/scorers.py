@@ -13,11 +13,11 @@ from ..files import lines_of
 from ..formats.arpa import KENLM_BINARY, read_arpa
 from ..kernels.devices import choose_device
 from ..model.cslm import Cslm
-from ..model.cslm_score import CslmScorer
 from ..model.ngram import NgramLM
 from ..model.ngram_build import LN_10, build_lm
 from ..model.ngram_score import score_sentences
 from ..model.vocabulary import Encoded
+from .cslm_score import CslmScorer
 
 LanguageModel = Cslm | NgramLM | str | Path
 """A file is an ARPA file or a KenLM binary."""

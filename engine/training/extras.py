@@ -15,9 +15,9 @@ from ..model.model import Model
 from ..model.ngram import NgramLM
 from ..model.second_pass import SPACY_NBEST, Extra, Over, SecondPass
 from ..model.tagger import LearntTagger
+from ..model.target_text import target_preparer
 from ..search.views import FROM_UNITS, own_view, to_units
 from ..text.steps import chained
-from .lm.target_text import target_preparer
 
 _NAME_PREFIXES = {None: "", "words": "Word", "tags": "Tag", "units": "Unit"}
 

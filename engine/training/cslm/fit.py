@@ -13,7 +13,8 @@ import torch
 
 from ...errors import InputError
 from ...files import open_output
-from ...kernels.networks import Queries, open_network
+from ...kernels.devices import open_network
+from ...kernels.networks import Queries
 from ...model.cslm import Network
 from ..stages import Share
 from .examples import Examples

@@ -1,4 +1,4 @@
-"""The weights of a mixture, and the perplexities of it and its components."""
+"""The perplexities of a CSLM's mixture and of its components."""
 
 from typing import NamedTuple
 
@@ -6,14 +6,11 @@ import numpy as np
 
 from ...errors import InputError
 from ...model.cslm import Cslm
-from ...model.cslm_score import CslmScorer, mix
 from ...model.ngram import UNKNOWN, NgramLM
 from ...ragged import Ragged
+from ...search.cslm_score import CslmScorer, mix
 from ...threads import thread_count
 from ..lm.sentences import Blocks, all_sentences
-
-MAX_ITERATIONS = 1000
-TOLERANCE = 1e-6
 
 
 class CslmPerplexities(NamedTuple):
@@ -57,17 +54,6 @@ def perplexities_of(cslm: Cslm, sentences: Ragged, components: np.ndarray) -> Cs
         known_only = tuple(np.exp(-scores[-2:, known].mean(axis=1)).tolist())
     listed = sentences.rows + int(np.count_nonzero(cslm.rows[sentences.values] < cslm.short_list_size))
     return CslmPerplexities(backoff, networks, mixture, known_only, len(known), listed / len(known))
-
-
-def mixture_weights(components: np.ndarray) -> np.ndarray:
-    """The float32 weights under which the tokens are likeliest, by EM. `components` is [models, tokens]."""
-    probabilities = np.exp(components - components.max(axis=0))
-    weights = np.full(len(components), 1 / len(components))
-    for _ in range(MAX_ITERATIONS):
-        previous, weights = weights, weights * (probabilities / (weights @ probabilities)).mean(axis=1)
-        if np.abs(weights - previous).max() < TOLERANCE:
-            break
-    return weights.astype(np.float32)
 
 
 def numbered_text(lm: NgramLM, blocks: Blocks, purpose: str) -> Ragged:

@@ -14,15 +14,16 @@ from ...errors import InputError, check_seed
 from ...kernels.devices import choose_device
 from ...model.cslm import Cslm
 from ...model.cslm_mass import short_list_masses
-from ...model.cslm_score import CslmScorer
 from ...model.ngram import END, UNKNOWN, NgramLM
 from ...ragged import Ragged
+from ...search.cslm_score import CslmScorer
 from ...threads import thread_count
+from ..lm.mixture_weights import mixture_weights
 from ..lm.sentences import Blocks
 from ..stages import Progress, fingerprint, no_progress
 from .examples import examples_of
 from .lexicon import build_lexicon
-from .mixture import mixture_weights, numbered_text, perplexities_of
+from .mixture import numbered_text, perplexities_of
 from .settings import CslmSettings
 
 DEV_EXAMPLES = 10_000

@@ -15,8 +15,8 @@ from ...model.ngram_normalize import build_normalized
 from ...model.ngram_score import score_words
 from ...ragged import Ragged
 from ...strings import StringTable
-from ..cslm.mixture import mixture_weights
 from .merge import merge_ngrams
+from .mixture_weights import mixture_weights
 from .parts import Part, all_words
 from .sentences import Blocks, dev_sentences, each_block, number_tokens, read_text
 from .train import Vocabulary, check_paths, listed_words, pruning_thresholds, train_lm

@@ -12,9 +12,9 @@ from ...model.folder import load_model
 from ...model.ngram import UNKNOWN, NgramLM
 from ...model.ngram_build import LN_10, build_lm
 from ...model.ngram_score import score_words
+from ...model.target_text import target_preparer
 from ..extras import preparer_of, view_of
 from .sentences import Blocks, number_sentences
-from .target_text import target_preparer
 
 
 class Perplexity(NamedTuple):

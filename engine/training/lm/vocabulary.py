@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...files import block_of, lines_of, open_output, path_list
 from ...model.ngram import MARKERS, UNKNOWN
 from ...strings import StringTable
-from ..cslm.mixture import mixture_weights
+from .mixture_weights import mixture_weights
 from .sentences import Blocks, dev_sentences, number_sentences, read_text
 from .train import check_paths
 

@@ -6,30 +6,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...files import block_of, lines_of
-from ...model.ngram import MARKERS, NgramLM
-from ...model.ngram_score import score_words
-from ...ragged import Ragged
-from ...strings import MISSING, StringTable
-from ...text.settings import TextSettings
-from ...text.steps import chained
-from ...text.units import numbered, words_of
+from ..files import block_of, lines_of
+from ..ragged import Ragged
+from ..strings import MISSING, StringTable
+from ..text.settings import TextSettings
+from ..text.steps import chained
+from ..text.units import numbered, words_of
+from .ngram import MARKERS, NgramLM
+from .ngram_score import score_words
 
 
 def target_preparer(settings: TextSettings | None, lm: NgramLM) -> Callable[[bytes], bytes]:
     """A function from block to block. Without `settings`, the text is tokens already."""
     if not settings:
         return bytes
-    from ...text.pipeline import Pipeline  # sacremoses is slow to import.
-    from ...text.pretagged import read_pretagged
-    from ...text.tags import unit_maker
+    from ..text.pipeline import Pipeline  # sacremoses is slow to import.
+    from ..text.pretagged import read_pretagged
+    from ..text.tags import unit_maker
 
     if settings.pretagged:
         return read_pretagged if settings.enriches("target") else chained(read_pretagged, words_of)
 
     if settings.restorer:
-        from ...text.marks import marked_words
-        from ...text.truecase import truecaser
+        from ..text.marks import marked_words
+        from ..text.truecase import truecaser
 
         return chained(marked_words(), truecaser(_truecase_model(lm)))
     recased = settings.lowercase or settings.truecase is not None

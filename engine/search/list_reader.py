@@ -6,19 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from .errors import InputError
-from .formats.nbest import restore_bars
-from .formats.nbest_reader import Lists
-from .kernels.scoring import COPY_SCORE
-from .model.model import Model
-from .model.moses_features import UNKNOWN_WORD_PENALTY
-from .model.vocabulary import encode
-from .ragged import Ragged
-from .search.candidates import Candidates
-from .search.scorers import open_scorer
-from .strings import lines_in
-from .text.units import SEPARATOR
-from .training.lm.target_text import target_preparer
+from ..errors import InputError
+from ..formats.nbest import restore_bars
+from ..formats.nbest_reader import Lists
+from ..kernels.scoring import COPY_SCORE
+from ..model.model import Model
+from ..model.moses_features import UNKNOWN_WORD_PENALTY
+from ..model.target_text import target_preparer
+from ..model.vocabulary import encode
+from ..ragged import Ragged
+from ..strings import lines_in
+from ..text.units import SEPARATOR
+from .candidates import Candidates
+from .scorers import open_scorer
 
 TOLERANCE = 1e-4
 """Of an LM's score, as a share of it. Moses writes six digits of a sum that it makes in float32."""
@@ -105,7 +105,7 @@ class ListReader:
 
 
 def _unescape(block: bytes) -> bytes:
-    from .text.rules import unescape  # sacremoses is slow to import.
+    from ..text.rules import unescape  # sacremoses is slow to import.
 
     return unescape(block)
 
