@@ -12,19 +12,21 @@ from filelock import FileLock
 from ..errors import InputError
 from ..files import new_folder
 from ..formats.tensors import TensorFile, write_tensors
-from ..ragged import Ragged
-from ..strings import StringTable
-from .checks import check_file, check_lm, check_lm_words, check_table, check_text, check_words
+from .checks import check_file, check_lm_words, check_text, check_words
 from .cslm import Cslm, cslm_tensors, read_cslm
-from .features import Feature, Kind
+from .features import Kind
 from .manifest import MANIFEST, Manifest, read_manifest, write_manifest, write_second_pass, write_weights
 from .model import Model
-from .ngram import BUCKET_KEYS, Automaton, NgramLM
-from .phrases import ONE_TABLE, PhraseTable
 from .second_pass import SecondPass
+from .stored import (
+    lm_tensors,
+    read_lm,
+    read_table,
+    read_words,
+    table_tensors,
+    word_tensors,
+)
 from .tagger import LearntTagger, read_tagger, tagger_tensors
-
-Tensors = dict[str, np.ndarray]
 
 
 def save_model(model: Model, folder: str | Path) -> None:
@@ -67,7 +69,7 @@ def write_model(model: Model, folder: Path) -> None:
     """Fill a folder that exists."""
     files = {
         "vocabulary": word_tensors(model.vocabulary) | {"lm_words": model.lm_words},
-        "phrases": _table_tensors(model.table),
+        "phrases": table_tensors(model.table),
     }
     for index, lm in enumerate(model.lms):
         files[f"lm{index}"] = lm_tensors(lm)
@@ -100,7 +102,7 @@ def load_model(folder: str | Path) -> Model:
         text = replace(text, truecase=truecase.get("text", np.uint8, None).tobytes())
     model = Model(
         vocabulary=vocabulary,
-        table=_read_table(open_file("phrases"), len(vocabulary), manifest.features),
+        table=read_table(open_file("phrases"), len(vocabulary), manifest.features),
         lms=tuple(read_lm(open_file(f"lm{index}")) for index in range(kinds.count(Kind.LM))),
         lm_words=words.get("lm_words", np.int32, kinds.count(Kind.LM), len(vocabulary)),
         features=manifest.features,
@@ -156,81 +158,3 @@ def _read_second_pass(model: Model, manifest: Manifest, folder: Path) -> SecondP
     for extra, file in zip(second.extras, files, strict=True):
         lms[extra.name] = read_cslm(file, lms[extra.backoff]) if extra.backoff else read_lm(file)
     return replace(second, lms=tuple(lms[extra.name] for extra in second.extras))
-
-
-def ragged_tensors(name: str, ragged: Ragged) -> Tensors:
-    return {f"{name}.values": ragged.values, f"{name}.offsets": ragged.offsets}
-
-
-def word_tensors(words: StringTable) -> Tensors:
-    return ragged_tensors("words", words.strings) | {"words.slots": words.slots}
-
-
-def lm_tensors(lm: NgramLM) -> Tensors:
-    return lm.automaton._asdict() | word_tensors(lm.words) | {"counts": np.array(lm.counts, np.int64)}
-
-
-def _table_tensors(table: PhraseTable) -> Tensors:
-    return {
-        "words": table.words,
-        "children": table.children,
-        "options": table.options,
-        **ragged_tensors("targets", table.targets),
-        "scores": table.scores,
-        "reordering": table.reordering,
-        **ragged_tensors("alignments", table.alignments),
-        "longest": np.array([table.longest], np.int64),
-        **({"origins": table.origins} if len(table.origins) else {}),
-    }
-
-
-def read_ragged(file: TensorFile, name: str, rows: int | None, dtype: type, *value_shape: int) -> Ragged:
-    offsets = file.get(f"{name}.offsets", np.int64, None if rows is None else rows + 1)
-    file.require(len(offsets) > 0 and offsets[0] == 0, f"{name}.offsets")
-    return Ragged(file.get(f"{name}.values", dtype, offsets[-1], *value_shape), offsets)
-
-
-def read_words(file: TensorFile) -> StringTable:
-    strings, slots = read_ragged(file, "words", None, np.uint8), file.get("words.slots", np.int32, None)
-    file.require(len(slots) > strings.rows > 0 and len(slots).bit_count() == 1, "words.slots")
-    return StringTable(strings, slots)
-
-
-def _read_table(file: TensorFile, vocabulary_size: int, features: tuple[Feature, ...]) -> PhraseTable:
-    sizes = {kind: [size for _, own, size in features if own == kind] for kind in Kind}
-    words = file.get("words", np.int32, None)
-    children, options = (file.get(name, np.int32, len(words) + 1) for name in ("children", "options"))
-    file.require(vocabulary_size == children[0] <= children[-1] == len(words), "children")
-    count, longest = int(options[-1]), int(file.get("longest", np.int64, 1)[0])
-    file.require(longest >= 1, "longest")
-    tables = len(sizes[Kind.PHRASE_TABLE])
-    origins = file.get("origins", np.uint8, count) if tables > 1 else ONE_TABLE
-    file.require(origins.max(initial=0) < tables, "origins")
-    table = PhraseTable(
-        words,
-        children,
-        options,
-        read_ragged(file, "targets", count, np.int32),
-        file.get("scores", np.float32, count, sum(sizes[Kind.PHRASE_TABLE])),
-        file.get("reordering", np.float32, count, sum(sizes[Kind.REORDERING])),
-        read_ragged(file, "alignments", count, np.uint8, 2),
-        longest,
-        origins,
-    )
-    check_file(file, check_table, table)
-    return table
-
-
-def read_lm(file: TensorFile) -> NgramLM:
-    words = read_words(file)
-    automaton = Automaton(
-        file.get("buckets", np.int64, None, 2 * BUCKET_KEYS),
-        file.get("unigrams", np.int64, len(words)),
-        file.get("backoffs", np.int64, None),
-    )
-    counts = tuple(file.get("counts", np.int64, None).tolist())
-    file.require(counts[:1] == (len(words),), "counts")
-    file.require(len(automaton.buckets) * BUCKET_KEYS > sum(counts[1:]), "buckets")
-    file.require(len(automaton.backoffs) > 0, "backoffs")
-    check_file(file, check_lm, lm := NgramLM(automaton, words, counts))
-    return lm

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..files import block_of
 from ..formats.tensors import TensorFile, write_tensors
-from ..model.folder import ragged_tensors, read_ragged, read_words, word_tensors
+from ..model.stored import ragged_tensors, read_ragged, read_words, word_tensors
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable
 from ..text.pipeline import Pipeline

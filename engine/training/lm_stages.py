@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..files import block_of, lines_of
 from ..formats.tensors import TensorFile, write_tensors
-from ..model.folder import lm_tensors, read_lm
 from ..model.ngram import NgramLM
+from ..model.stored import lm_tensors, read_lm
 from .lm.interpolate import interpolate
 from .lm.train import train_lm
 from .lm.vocabulary import rank_words

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..formats.tensors import TensorFile, write_tensors
-from ..model.folder import ragged_tensors, read_ragged, read_words, word_tensors
+from ..model.stored import ragged_tensors, read_ragged, read_words, word_tensors
 from ..ragged import Ragged
 from ..strings import StringTable
 from ..text.settings import TextSettings

@@ -13,9 +13,9 @@ from ..errors import InputError
 from ..files import block_of, open_output, read_blocks
 from ..formats.tensors import TensorFile, write_tensors
 from ..model.cslm import cslm_tensors, read_cslm
-from ..model.folder import lm_tensors, read_lm
 from ..model.model import Model
 from ..model.second_pass import Over
+from ..model.stored import lm_tensors, read_lm
 from ..model.tagger import read_tagger, tagger_tensors
 from ..search.views import FROM_UNITS, own_view, to_units
 from ..text.spacy_tagger import tagger_stamp

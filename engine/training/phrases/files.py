@@ -5,7 +5,8 @@ from typing import Any
 
 from ...files import require_apart
 from ...formats.pharaoh import check_alignments, read_alignments
-from ...model.export import open_tables, write_tables
+from ...model.export import open_tables
+from ...model.export_tables import write_tables
 from ..corpus import Corpus
 from .extract import extract_phrases
 
