@@ -12,7 +12,7 @@ from pathlib import Path
 from xopen import xopen
 
 from .errors import InputError, input_name
-from .outputs import new_folder, open_output, require_apart, require_vacant
+from .outputs import new_folder, open_output, open_outputs, require_apart, require_vacant
 
 __all__ = [
     "block_of",
@@ -20,6 +20,7 @@ __all__ = [
     "lines_of",
     "new_folder",
     "open_output",
+    "open_outputs",
     "path_list",
     "read_block",
     "read_blocks",

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 from xopen import xopen
 
 from .errors import InputError
-from .temporary import temporary_beside
+from .temporary import reported_as, temporary_beside
 
 # Names such as /dev/stdout may lead to a regular file, but one that the shell has opened and keeps.
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
@@ -27,16 +27,24 @@ def open_output(path: str | Path | None) -> Iterator[BinaryIO]:
 
     None or "-" is standard output. That, devices and pipes are written directly; `flush` passes data on.
     """
-    if path is None or str(path) == "-":
-        sys.stdout.flush()
-        with appending(os.dup(sys.stdout.fileno()), "standard output") as stream:
-            yield stream
-    elif is_stream(path):
-        with appending(path, str(path)) as stream:
-            yield stream
-    else:
-        with _replacing(path) as temporary, appending(temporary, str(path)) as stream:
-            yield stream
+    with open_outputs([path]) as (stream,):
+        yield stream
+
+
+@contextmanager
+def open_outputs(paths: Iterable[str | Path | None]) -> Iterator[list[BinaryIO]]:
+    """`open_output` for files that belong together. All are on the disk before any is replaced."""
+    with ExitStack() as replacements, ExitStack() as writers:
+
+        def opened(path: str | Path | None) -> AbstractContextManager[BinaryIO]:
+            if path is None or str(path) == "-":
+                sys.stdout.flush()
+                return appending(os.dup(sys.stdout.fileno()), "standard output")
+            if is_stream(path):
+                return appending(path, str(path))
+            return _synced(replacements.enter_context(_replacing(path)), path)
+
+        yield [writers.enter_context(opened(path)) for path in paths]
 
 
 def is_stream(path: str | Path) -> bool:
@@ -92,12 +100,19 @@ def _replacing(path: str | Path) -> Iterator[Path]:
     """Yield an empty file, which takes the place and the mode of `path` if all goes well."""
     target = replaceable(path)
     with temporary_beside(target, path, partial(Path.touch, exist_ok=False)) as temporary:
-        with open(temporary, "ab") as file:
-            if target.exists():
-                shutil.copymode(target, temporary)
-            yield temporary
-            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        yield temporary
         os.replace(temporary, target)
+
+
+@contextmanager
+def _synced(temporary: Path, path: str | Path) -> Iterator[BinaryIO]:
+    with open(temporary, "ab") as file:
+        with appending(temporary, str(path)) as stream:
+            yield stream
+        with reported_as(path, temporary):
+            os.fsync(file.fileno())
 
 
 @contextmanager

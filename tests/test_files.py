@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import os
+import random
 import resource
 import shutil
 import stat
@@ -16,7 +17,15 @@ from xopen import xopen
 
 from phrasebeam import files
 from phrasebeam.errors import InputError
-from phrasebeam.files import block_of, lines_of, new_folder, open_output, read_block, read_blocks
+from phrasebeam.files import (
+    block_of,
+    lines_of,
+    new_folder,
+    open_output,
+    open_outputs,
+    read_block,
+    read_blocks,
+)
 
 SUFFIXES = [".gz", ".xz", ".bz2", ".zst"]
 TEXT = "".join(f"ligne n° {number * number}\n" for number in range(20_000)).encode()
@@ -149,6 +158,23 @@ def test_full_disk_leaves_the_old_file(tmp_path, name):
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert caught.value.filename == str(path)
     assert path.read_bytes() == b"old\n" and os.listdir(tmp_path) == [name]
+
+
+@pytest.mark.parametrize("full", range(2))
+def test_a_disk_that_fills_at_the_close_replaces_none_of_several_files(tmp_path, full):
+    paths = [tmp_path / "source.gz", tmp_path / "target.gz"]
+    for path in paths:
+        path.write_bytes(b"old\n")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(OSError) as caught:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+        try:
+            with open_outputs(paths) as outputs:
+                outputs[full].write(random.Random(0).randbytes(2000))  # It stays in the buffers.
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert caught.value.filename == str(paths[full])
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old\n"] * 2
 
 
 @pytest.mark.parametrize("create", [open_output, new_folder])

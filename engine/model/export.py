@@ -1,11 +1,9 @@
 """Writing a model as the text files that Moses loads."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
 
 from ..files import block_of, new_folder, open_output
 from ..text.rules import escape
@@ -47,18 +45,6 @@ def export_moses(model: Model | str | Path, folder: str | Path) -> None:
             write_text_settings(text, temporary / TEXT_SETTINGS)
         with open_output(temporary / "moses.ini") as file:
             file.write(block_of(_ini_lines(model)))
-
-
-@contextmanager
-def open_tables(
-    phrase_table: str | Path | None, reordering_table: str | Path | None
-) -> Iterator[tuple[BinaryIO, BinaryIO | None]]:
-    """The phrase table's default is standard output; the reordering table's is none."""
-    with (
-        open_output(phrase_table) as phrases,
-        nullcontext() if reordering_table is None else open_output(reordering_table) as reordering,
-    ):
-        yield phrases, reordering
 
 
 def _table_file(index: int) -> str:

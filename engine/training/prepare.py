@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from ..errors import InputError
-from ..files import open_output, require_apart
+from ..files import open_outputs, require_apart
 from ..ragged import Ragged
 from ..strings import MISSING, StringTable
 from ..text.characters import split_characters
@@ -120,7 +120,7 @@ def prepare_files(
 ) -> dict[str, int]:
     """Write the tokens of the pairs that are fit to train on. Returns the others' number, by reason."""
     require_apart(corpus, output)
-    with open_output(output[0]) as sources, open_output(output[1]) as targets:
+    with open_outputs(output) as (sources, targets):
         prepared = prepare(*read_parallel(*corpus), TextSettings(source_lang, target_lang), threads=threads)
         words, source, target = prepared.corpus.take(prepared.kept)
         sources.writelines(spell_out(words, source))

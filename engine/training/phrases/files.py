@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ...files import require_apart
+from ...files import open_outputs, require_apart
 from ...formats.pharaoh import check_alignments, read_alignments
-from ...model.export import open_tables
 from ...model.export_tables import write_tables
 from ..corpus import Corpus
 from .extract import extract_phrases
@@ -20,9 +19,10 @@ def extract_files(
     **settings: Any,
 ) -> None:
     """Write the tables of two tokenised files and their links. `settings` go to `extract_phrases`."""
-    require_apart([source, target, alignments], [phrase_table, *filter(None, [reordering_table])])
-    with open_tables(phrase_table, reordering_table) as streams:
+    outputs = [phrase_table, *filter(None, [reordering_table])]
+    require_apart([source, target, alignments], outputs)
+    with open_outputs(outputs) as streams:
         corpus, links = Corpus.read(source, target), read_alignments(alignments)
         check_alignments(links, corpus.source, corpus.target, alignments)
-        table = extract_phrases(corpus, links, reordering=reordering_table is not None, **settings)
+        table = extract_phrases(corpus, links, reordering=len(outputs) > 1, **settings)
         write_tables(table, corpus.words, *streams)

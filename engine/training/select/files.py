@@ -1,13 +1,12 @@
 """Filtering a corpus from files to files."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
 from ...errors import InputError
-from ...files import open_output, require_apart
+from ...files import open_outputs, require_apart
 from ...strings import StringTable, lines_in
 from ...text.steps import Step, chained
 from ...threads import ordered_map, thread_count
@@ -40,8 +39,7 @@ def filter_files(
     outputs, threads = [*output, *filter(None, [scores])], thread_count(threads)
     require_apart([*corpus, in_domain_source, in_domain_target], outputs)
     tokenizers = [_tokenizer(lang, tokenized) for lang in (source_lang, target_lang)]
-    with ExitStack() as stack:
-        streams = [stack.enter_context(open_output(path)) for path in outputs]
+    with open_outputs(outputs) as streams:
         inside = [
             list(map(tokenize, read_text(path))) if path else None
             for tokenize, path in zip(tokenizers, (in_domain_source, in_domain_target), strict=True)
@@ -69,9 +67,6 @@ def filter_files(
         if scores:
             columns = is_kept, selection.costs, selection.differences
             np.savetxt(streams[-1], np.column_stack([one for one in columns if one is not None]), "%g", "\t")
-        # If the disk is full, that must show before any of the old files is replaced.
-        for stream in streams:
-            stream.close()
     return selection
 
 
