@@ -14,7 +14,7 @@ from .kernels.cpu.lattice_spans import MAX_SPAN
 from .model.vocabulary import Encoded, encode
 from .search.decoder import Decoder
 from .search.derivations import Source
-from .strings import split
+from .strings import lines_in, split
 from .text.steps import Step
 
 
@@ -69,6 +69,7 @@ class Text(Input):
         """A line that has too many words already is refused before the slow work of tokenising it."""
         if preprocess and len(batch.block) > 2 * limit:
             self.check_lengths(batch, np.diff(split(batch.block).lines), limit)
+            _check_beginnings(batch, preprocess, limit)
         return preprocess(batch.block) if preprocess else batch.block
 
     def check_lengths(self, batch: Batch, lengths: np.ndarray, limit: int) -> None:
@@ -109,6 +110,16 @@ class LatticeText(Input):
             )
             raise InputError(message, line=batch.line_of(lattice))
         return matched, words
+
+
+def _check_beginnings(batch: Batch, preprocess: Step, limit: int) -> None:
+    """Spaces do not show all tokens, so ever longer beginnings of a huge line are tokenised first."""
+    lines, size = lines_in(batch.block), 2 * limit
+    while huge := np.flatnonzero(lines.lengths > 2 * size).tolist():
+        beginnings = block_of(lines.row(line)[:size].tobytes().decode(errors="ignore") for line in huge)
+        lengths = np.diff(split(preprocess(beginnings)).lines)
+        _check_lengths(lengths, "words or more", limit, lambda index: batch.lines_before + huge[index] + 1)
+        size *= 2
 
 
 def _check_lengths(lengths: np.ndarray, unit: str, limit: int, line_of: Callable[[int], int]) -> None:

@@ -99,3 +99,17 @@ def test_faults_lose_nothing(job, cli, tmp_path):
 def test_a_line_of_too_many_words_is_refused_before_it_is_tokenised():
     with pytest.raises(InputError, match="line 8: it has 11 words, and the limit is 10"):
         Text().tokens_of(Batch(b"short\n" + b"word " * 11 + b"\n", 6), pytest.fail, 10)
+
+
+def test_only_the_beginning_of_a_huge_line_without_spaces_is_tokenised():
+    sizes = []
+
+    def tokenize(block):
+        sizes.append(len(block))
+        return block.replace(b",", b" , ")
+
+    with pytest.raises(InputError, match=r"line 8: it has \d+ words or more, and the limit is 10"):
+        Text().tokens_of(Batch(("short\n" + "été," * 1000 + "\n").encode(), 6), tokenize, 10)
+    assert sum(sizes) < 100
+    one_word = ("é" * 1000 + "\n").encode()
+    assert Text().tokens_of(Batch(one_word, 0), tokenize, 10) == one_word
