@@ -1,5 +1,6 @@
 """Characters as tokens, and the metrics that count them."""
 
+import shutil
 import unicodedata
 
 import pytest
@@ -68,7 +69,7 @@ def test_the_unit_is_stored_and_checked(tmp_path):
         read_text_settings(path)
 
 
-def test_a_character_model_respells_sentences(tmp_path, monkeypatch):
+def test_a_character_model_respells_sentences(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("phrasebeam.tuning.loop.MAX_ITERATIONS", 1)
     new = [f"{line} [&|]" for line in lines_of(read_block(ROOT / "models/demo/train.en"))[:420]]
     old = [line.replace("th", "þ").replace("s", "ſ") for line in new]
@@ -79,6 +80,9 @@ def test_a_character_model_respells_sentences(tmp_path, monkeypatch):
     train(model := tmp_path / "model", corpus, dev, unit="char", device="cpu", threads=1)
     sources, wanted = [*old[410:], "þe ▁\tЖ", ""], [*new[410:], "the ▁\tЖ", ""]
     assert Translator(model).translate(sources) == wanted
+
+    said = cli("tune", shutil.copytree(model, tmp_path / "copy"), "--dev", *dev, "--nbest", 2, "--threads", 1)
+    assert b"dev CER" in said.stderr
 
     export_moses(model, tmp_path / "moses")
     import_moses(tmp_path / "moses/moses.ini", tmp_path / "back")

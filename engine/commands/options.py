@@ -19,9 +19,6 @@ Scheduler = Annotated[
 MoreReferences = Annotated[
     list[Path] | None, Option("--ref", help="A further reference for the dev set; repeatable.")
 ]
-Metric = Annotated[
-    Literal["bleu", "chrf", "ter", "wer", "cer", "accuracy"], Option(help="What tuning aims at.")
-]
 Seed = Annotated[int, Option(min=0, help="The same seed and inputs give the same result.")]
 InputFormat = Annotated[
     Literal["text", "plf", "cn", "slf"], Option(help="Text; or lattices, confusion networks or HTK lattices.")

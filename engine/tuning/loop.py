@@ -69,14 +69,14 @@ def tune_weights(
     references: References,
     *,
     optimizer: str = "mert",
-    metric: str = "bleu",
+    metric: str | None = None,
     nbest: int = NBEST,
     seed: int = 0,
     progress: Callable[[float], None] | None = None,
 ) -> Tuning:
     """Search from the first pass's weights for those whose translations score best. Nothing is stored."""
     _check_settings(optimizer, seed)
-    translator = translator.without_rescoring()
+    translator, metric = translator.without_rescoring(), metric or _usual_metric(translator.model)
     objective = objective_for(translator.text, references, metric)
     pool, threads = Pool(objective), translator.threads
     iterations: list[Iteration] = []
@@ -118,11 +118,12 @@ def tune_second_pass(
     references: References,
     *,
     optimizer: str = "condor",
-    metric: str = "bleu",
+    metric: str | None = None,
     seed: int = 0,
 ) -> Tuning:
     """Like `tune_weights`, for the second pass. Its weights do not change its lists, so it decodes once."""
     _check_settings(optimizer, seed)
+    metric = metric or _usual_metric(translator.model)
     pool, started = Pool(objective_for(translator.text, references, metric)), time.perf_counter()
     log.info("Decoding and rescoring the dev set...")
     lists = translator.candidates(sources)
@@ -147,7 +148,7 @@ def tune(
     *,
     passes: str = "all",
     optimizer: str | None = None,
-    metric: str = "bleu",
+    metric: str | None = None,
     nbest: int = NBEST,
     tokenized: bool = False,
     input_format: str = "text",
@@ -165,11 +166,13 @@ def tune(
     Args:
         passes: first, second, or all that the model has.
         optimizer: mert or condor; by default MERT for the first pass and Condor for the second.
+        metric: by default bleu, and cer for a model of characters.
         nbest: the size of the first pass's lists in each iteration.
         scheduler: the address of a Dask scheduler, whose workers then decode the dev set.
         input_format, log_weights: of the dev source; see `Translator`.
     """
-    metric_named(metric)
+    if metric is not None:
+        metric_named(metric)
     check_choice("pass", passes, PASSES)
     translator = Translator(
         model,
@@ -200,6 +203,11 @@ def tune(
         update_report(model, {"tune_second_pass": tuning.facts()})
         save_second_weights(model, translator.model.with_second_weights(np.array(tuning.best.weights)))
     return tuning
+
+
+def _usual_metric(model: Model) -> str:
+    """A list of single words has no 4-grams, so its BLEU is always 0."""
+    return "cer" if model.text and model.text.unit == "char" else "bleu"
 
 
 def _check_settings(optimizer: str, seed: int) -> None:
