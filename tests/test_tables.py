@@ -103,6 +103,14 @@ def test_a_text_table_is_added_as_moses_would_use_it(cli, tmp_path):
     assert [entry.score for entry in found] == pytest.approx([entry.score for entry in expected], abs=1e-3)
 
 
+def test_the_new_model_keeps_the_restorer(tmp_path):
+    model = random_model(3, **USUAL).model
+    for folder in "model", "model/restorer":
+        save_model(model, tmp_path / folder)
+    add_table(tmp_path / "model", tmp_path / "model", tmp_path / "new")
+    assert load_model(tmp_path / "new/restorer").features == model.features
+
+
 def test_another_models_table_as_a_back_off(tmp_path):
     first, other = random_model(3, **USUAL).model, read_moses(write_moses(tmp_path))
     save_model(first, tmp_path / "first")

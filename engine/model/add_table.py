@@ -1,6 +1,7 @@
 """Giving a model one more phrase table."""
 
 import logging
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from .phrases import PhraseTable
 from .phrases_build import build_table, source_nodes
 from .phrases_list import list_pairs
 from .phrases_merge import DecodingPath, merge_pairs, single_tables
+from .restorer import own_restorer
 
 _SPELLING = ("source_lang", "target_lang", "escape", "lowercase", "unit", "enriched")
 """The text settings on which the words of a table depend."""
@@ -56,6 +58,8 @@ def add_table(model: str | Path, table: str | Path, folder: str | Path, *, backo
             table_limit=(*base.table_limits, limit),
         )
         write_model(result, temporary)
+        if restorer := own_restorer(model):
+            shutil.copytree(restorer, temporary / restorer.name)
     log.info("The weights of %s are a guess; `phrasebeam tune` finds better ones.", feature.name)
     return result
 
