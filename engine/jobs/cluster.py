@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..passes import Passes, Work
+from ..stamps import digest, own_version
 from .backlog import Backlog
-from .origin import digest, own_version, weights_of
+from .origin import weights_of
 from .runner import Runner
 from .worker import Answer, Order, read_answer, serve
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files import read_blocks
+from ..stamps import digest
 from .journal import append_record, read_records
-from .origin import Marks, digest
+from .origin import Marks
 
 FINISHED = ".phrasebeam-finished"
 

@@ -1,6 +1,5 @@
 """What a translator was made from, so that another process can make it again, or tell that it differs."""
 
-import hashlib
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from ..model.manifest import read_manifest
 from ..model.model import Model
 from ..passes import Passes
+from ..stamps import digest
 
 Marks = dict[str, Any]
 """What decides the output, under the names that messages use: options' values, and digests of the rest."""
@@ -53,16 +53,6 @@ def changes(old: Marks, new: Marks) -> list[str]:
         for name, value in new.items()
         if old.get(name) != value
     ]
-
-
-def digest(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
-
-
-def own_version() -> str:
-    from importlib.metadata import version  # slow to import
-
-    return version("phrasebeam")
 
 
 def _model_digest(folder: str | Path, model: Model) -> str:

@@ -17,9 +17,10 @@ from typing import BinaryIO, NamedTuple
 
 from ..errors import InputError
 from ..outputs import appending, replaceable
+from ..stamps import digest
 from ..temporary import locked, reported_as
 from .journal import append_record, read_records
-from .origin import Marks, changes, digest
+from .origin import Marks, changes
 from .position import Position
 
 CHECKPOINT_SECONDS = 1.0

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..passes import Passes, Work
+from ..stamps import digest, own_version
 from ..threads import ordered_map
-from .origin import Marks, Origin, digest, own_version, weights_of
+from .origin import Marks, Origin, weights_of
 
 
 class Mapper(NamedTuple):

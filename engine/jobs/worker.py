@@ -13,8 +13,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..passes import Passes
+from ..stamps import own_version
 from ..translator import Translator
-from .origin import Origin, own_version
+from .origin import Origin
 
 IDLE_SECONDS = 10
 """A model that has been unused for so long makes room when another is loaded."""

@@ -13,10 +13,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..errors import InputError
-from ..jobs.origin import digest, own_version
 from ..model.folder import load_model, save_model
 from ..model.model import Model
 from ..model.moses import MosesModel, build_model
+from ..stamps import digest, own_version
 from ..user_cache import user_cache
 
 DEFAULT_GIGABYTES = 20.0

@@ -4,7 +4,6 @@ A model's settings name the pipeline, and loading a model must never run code. S
 an installed pipeline, or a folder outside any model whose components are all spaCy's own.
 """
 
-import hashlib
 import threading
 from collections.abc import Iterator
 from functools import cache
@@ -18,6 +17,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..ragged import Ragged
+from ..stamps import digest, fingerprint
 from .hyphens import HYPHEN
 from .rules import unescape_text
 from .units import NO_TAG, unprotect
@@ -82,10 +82,8 @@ def tagger_name(given: str | Path) -> str:
 
 def tagger_stamp(name: str) -> str:
     """Changes when the pipeline does."""
-    folder, digest = _folder_of(name), hashlib.sha256(version("spacy").encode())
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+    paths = sorted(filter(Path.is_file, _folder_of(name).rglob("*")))
+    return digest(version("spacy"), fingerprint(map(Path.read_bytes, paths)))
 
 
 def _is_installed(name: str) -> bool:

@@ -12,6 +12,7 @@ from ..files import block_of
 from ..formats.tensors import TensorFile, write_tensors
 from ..model.stored import ragged_tensors, read_ragged, read_words, word_tensors
 from ..ragged import Ragged
+from ..stamps import fingerprint
 from ..strings import MISSING, StringTable
 from ..text.pipeline import Pipeline
 from ..text.pretagged import read_fully_tagged, read_pretagged
@@ -27,7 +28,7 @@ from .recipe import Recipe, SelectRecipe
 from .select.domain import cross_entropy_differences
 from .select.lexical import lexical_costs
 from .select.pairs import default_cost
-from .stages import Facts, Lazy, Share, Stages, fingerprint
+from .stages import Facts, Lazy, Share, Stages
 from .texts import CorpusText
 
 Rows = dict[str, np.ndarray]

@@ -14,6 +14,7 @@ from ..model.model import Model
 from ..model.moses_text import detect_text
 from ..model.ngram import NgramLM
 from ..ragged import Ragged
+from ..stamps import digest, fingerprint
 from ..text.settings import TextSettings
 from ..translator import Translator
 from ..tuning.devset import DevSet
@@ -22,7 +23,7 @@ from .align import align
 from .corpus import Corpus
 from .phrases.extract import extract_phrases
 from .prepared import TENSORS, link_tensors, read_links
-from .stages import Facts, Lazy, Share, Stages, fingerprint
+from .stages import Facts, Lazy, Share, Stages
 
 LARGE_WORDS = 15_000_000
 LARGE_SINGLETONS = 4
@@ -96,7 +97,7 @@ class FirstStages:
             own = detect_text(text, model) if text and self.tokenized else text
             return replace(model, distortion_limit=shape.distortion_limit, text=own)
 
-        return Lazy((table.key, lm.key, shape, fingerprint([repr(text).encode()]), self.tokenized), load)
+        return Lazy((table.key, lm.key, shape, digest(text), self.tokenized), load)
 
     def tune(
         self, system: Lazy[Model], dev: DevSet, metric: str = "bleu", optimizer: str = "mert"

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from ..files import block_of, lines_of
 from ..model.model import Model
+from ..stamps import fingerprint
 from ..text.spoken.forms import recognizer_like, spoken_form
 from ..tuning.devset import DevSet
 from .first_stages import FirstStages
 from .recipe import Recipe, RestorerRecipe
 from .restorer import restorer_stages
-from .stages import Facts, Lazy, fingerprint
+from .stages import Facts, Lazy
 from .texts import CorpusText
 
 

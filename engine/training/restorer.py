@@ -18,6 +18,7 @@ from ..model.folder import write_model
 from ..model.model import Model
 from ..model.report import update_report
 from ..ragged import Ragged
+from ..stamps import fingerprint
 from ..strings import StringTable
 from ..text.marks import END, MARKS, bare_words, marked_words, shorter_end
 from ..text.rules import unescape_text
@@ -33,7 +34,7 @@ from .lm.train import check_order
 from .lm_stages import LmStages
 from .prepare import Prepared
 from .prepared import SIDES, PreparedCorpora, Span, store_prepared
-from .stages import Facts, Lazy, Progress, Share, fingerprint, no_progress, open_stages
+from .stages import Facts, Lazy, Progress, Share, no_progress, open_stages
 
 File = str | Path
 

@@ -1,13 +1,12 @@
 """A folder that keeps each finished stage, so that a killed run can go on and a later one can reuse it."""
 
-import hashlib
 import json
 import logging
 import secrets
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
 from importlib.metadata import version
@@ -18,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from ..errors import InputError
 from ..files import new_folder
+from ..stamps import digest, fingerprint
 
 T = TypeVar("T")
 
@@ -44,13 +44,6 @@ class Lazy(NamedTuple, Generic[T]):
 
 def no_progress(title: str) -> AbstractContextManager[Share]:
     return nullcontext()
-
-
-def fingerprint(blocks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for block in blocks:
-        digest.update(block)
-    return digest.hexdigest()
 
 
 @cache
@@ -80,7 +73,7 @@ class Stages:
         The folder's name stands for those inputs, so it can serve as an input of a later stage.
         Stages of one kind have names such as `lm:news`. `work` may keep checkpoints beside its folder.
         """
-        key = fingerprint([repr((program_stamp(), inputs)).encode()])[:16]
+        key = digest(program_stamp(), inputs)
         folder = self._folder / f"{name.partition(':')[0]}-{key}"
         with _waiting_for(self._folder / LOCKS / folder.name, title):
             if folder.exists():

@@ -11,6 +11,7 @@ from ..errors import errors_in
 from ..files import read_sentences
 from ..formats.pharaoh import check_alignments, read_alignments
 from ..ragged import Ragged, offsets_of
+from ..stamps import fingerprint
 from ..text.pretagged import read_fully_tagged
 from ..text.settings import TextSettings
 from ..text.units import words_of
@@ -19,7 +20,7 @@ from .holdout import held_out_set, hold_out
 from .prepare import prepare
 from .prepared import PreparedCorpora, Span, store_prepared
 from .recipe import CorpusRecipe, Recipe
-from .stages import Facts, Share, Stages, fingerprint
+from .stages import Facts, Share, Stages
 
 
 class CorpusText(NamedTuple):

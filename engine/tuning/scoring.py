@@ -1,7 +1,6 @@
 """Scores to report, with signatures, and the paired bootstrap between systems."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 from ..errors import InputError
 from ..files import block_of, path_list
 from ..formats.sgml import matched, read_segments
+from ..stamps import own_version
 from .objective import Objective, References, metric_named, reference_sets
 
 DEFAULT_METRICS = ("bleu", "chrf")
@@ -131,7 +131,7 @@ def _scores(
         return [Score(result.name, result.score, str(metric.get_signature())) for result in results]
     objective = Objective(sets, name, lowercase)
     case, tokens = "lc" if lowercase else "mixed", "char" if metric_named(name).spaces_count else "13a"
-    signature = f"nrefs:{len(sets)}|case:{case}|tok:{tokens}|phrasebeam:{version('phrasebeam')}"
+    signature = f"nrefs:{len(sets)}|case:{case}|tok:{tokens}|phrasebeam:{own_version()}"
     values = [objective.score(objective.statistics(block_of(lines))) for lines in systems]
     return [Score(name.upper(), value, signature) for value in values]
 

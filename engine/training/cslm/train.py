@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,10 +16,11 @@ from ...model.cslm_mass import short_list_masses
 from ...model.ngram import END, UNKNOWN, NgramLM
 from ...ragged import Ragged
 from ...search.cslm_score import CslmScorer
+from ...stamps import digest, fingerprint, own_version
 from ...threads import thread_count
 from ..lm.mixture_weights import mixture_weights
 from ..lm.sentences import Blocks
-from ..stages import Progress, fingerprint, no_progress
+from ..stages import Progress, no_progress
 from .examples import examples_of
 from .lexicon import build_lexicon
 from .mixture import numbered_text, perplexities_of
@@ -73,13 +73,13 @@ def train_cslm(
     from .fit import Task, fit_network  # torch is slow to import, so the checks come first.
 
     task = Task(lexicon, examples, dev_windows, settings, device, threads)
-    inputs = repr((version("phrasebeam"), settings, examples.draws, seed)).encode()
-    run = fingerprint([inputs, *(array.tobytes() for array in (examples.text, lexicon.pieces, dev_windows))])
+    data = fingerprint(array.tobytes() for array in (examples.text, lexicon.pieces, dev_windows))
+    run = digest(own_version(), settings, examples.draws, seed, data)
     if checkpoints is not None:
         Path(checkpoints).mkdir(parents=True, exist_ok=True)
     fitted = []
     for index, size in enumerate(settings.projections):
-        checkpoint = None if checkpoints is None else Path(checkpoints, f"network{index}-{run[:16]}.pt")
+        checkpoint = None if checkpoints is None else Path(checkpoints, f"network{index}-{run}.pt")
         with progress(f"Training network {index + 1} of {len(settings.projections)}") as share:
             fitted.append(fit_network(task, size, (seed, index), checkpoint, share))
     networks, courses = zip(*fitted, strict=True)
