@@ -96,6 +96,15 @@ def test_faults_lose_nothing(job, cli, tmp_path):
     assert files_in(folder) == after
 
 
+def test_training_names_its_folder_on_a_disk_that_is_full_from_the_start(cli, tmp_path):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    command = "train", "new", "--corpus", DEMO / "dev.es", DEMO / "dev.en", "--tokenized"
+    said = cli(*command, cwd=tmp_path, preexec_fn=fill_the_disk, status=1).stderr
+    assert b"new.training: File too large; make room there" in said
+
+
 def test_a_line_of_too_many_words_is_refused_before_it_is_tokenised():
     with pytest.raises(InputError, match="line 8: it has 11 words, and the limit is 10"):
         Text().tokens_of(Batch(b"short\n" + b"word " * 11 + b"\n", 6), pytest.fail, 10)

@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from ..errors import InputError
 from ..files import new_folder
 from ..stamps import digest, fingerprint
+from ..temporary import reported_as
 
 T = TypeVar("T")
 
@@ -146,7 +147,8 @@ def _claim(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     if any(folder.iterdir()) and not ((folder / MARKER).exists() or (folder / _LOCK).exists()):
         raise InputError("training needs this name for its own files; move the folder away", folder)
-    (folder / MARKER).write_text(_NOTICE)
+    with reported_as(folder, folder / MARKER):
+        (folder / MARKER).write_text(_NOTICE)
     (folder / LOCKS).mkdir(exist_ok=True)
 
 
