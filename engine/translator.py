@@ -11,23 +11,17 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from .batches import groups_as_they_come, groups_of
-from .errors import InputError
-from .files import lines_of
-from .inputs import input_of
-from .jobs.origin import origin_of
+from .files import lines_of, path_list
+from .jobs.loading import load_passes, passes_of
+from .jobs.origin import Settings
 from .jobs.runner import Runner
 from .jobs.translation import FileTranslation
-from .kernels.devices import choose_device, open_backend
-from .model.folder import load_model
 from .model.model import Model
-from .model.restorer import load_restorer, own_restorer
-from .passes import Passes, Work, pipeline_of
+from .passes import Passes, Work
 from .search.candidates import Candidates, checked_weights
-from .search.decoder import Decoder
 from .search.details import Translation
 from .search.effort import DEFAULT_BEAM
 from .search.lists import NBest
-from .search.rescoring import Rescorer
 from .threads import thread_count
 
 
@@ -70,52 +64,25 @@ class Translator:
         drop_unknown: bool = False,
         monotone_at_punctuation: bool = False,
     ):
-        folder, model = (None, model) if isinstance(model, Model) else (model, load_model(model))
-        input = input_of(input_format, log_weights)
-        if folder is not None and input_format == "text" and not (tokenized or markup):
-            restore_before = restore_before or own_restorer(folder)
-        if restore_before and input_format != "text":
-            raise InputError("a restorer takes text, not lattices; use it after translation instead")
-        if restore_before and markup:
-            raise InputError("a restorer would change the tags; restore the text first, then mark it up")
-        model = model if input_format == "text" else model.with_input_features()
-        self.threads = thread_count(threads)
-        own_device = choose_device(device if scheduler is None else "cpu")
-        pipeline = None if tokenized else pipeline_of(model)
-        terms = None
-        if markup is not None or glossary is not None or drop_unknown or monotone_at_punctuation:
-            from .guidance.text import GuidedText  # sacremoses is slow to import
-
-            if input_format != "text":
-                raise InputError(
-                    "markup, glossaries and the like need text; translate the lattices' best paths"
-                )
-            input = GuidedText(model, pipeline, markup, glossary, drop_unknown, monotone_at_punctuation)
-            terms = input.terms
-        rescorer = Rescorer.of(model, own_device) if rescore and model.second_pass else None
-        self.text = model.text if pipeline else None
-        before, after = (
-            None
-            if path is None
-            else Translator(load_restorer(path, self.text, side), device=own_device)._passes
-            for path, side in ((restore_before, "source"), (restore_after, "target"))
+        settings = Settings(
+            beam=beam,
+            tokenized=tokenized,
+            rescore=rescore,
+            input_format=input_format,
+            log_weights=log_weights,
+            restore_before=restore_before,
+            restore_after=restore_after,
+            markup=markup,
+            glossary=glossary,
+            drop_unknown=drop_unknown,
+            monotone_at_punctuation=monotone_at_punctuation,
         )
-        decoder = Decoder(model, open_backend(model, own_device), beam)
-        passes = Passes(decoder, rescorer, pipeline, input, before, after)
-        settings = {
-            "beam": int(beam),
-            "tokenized": tokenized,
-            "rescore": bool(rescorer),
-            "input_format": input_format,
-            "log_weights": log_weights,
-            "restore_before": restore_before,
-            "restore_after": restore_after,
-            "markup": markup,
-            "glossary": terms,
-            "drop_unknown": drop_unknown,
-            "monotone_at_punctuation": monotone_at_punctuation,
-        }
-        origin = None if folder is None else origin_of(folder, passes, settings)
+        self.threads, own_device = thread_count(threads), device if scheduler is None else "cpu"
+        if isinstance(model, Model):
+            passes, origin = passes_of(model, settings, own_device), None
+        else:
+            passes, origin = load_passes(model, settings, own_device)
+        self.text = passes.decoder.model.text if passes.pipeline else None
         self.runner: Runner = Runner(passes, origin, self.threads, device, scheduler)
 
     @property
@@ -192,8 +159,7 @@ class Translator:
 
         Files that the same run has finished are passed over, unless it is told to `restart`.
         """
-        inputs = [sources] if isinstance(sources, str | Path) else sources
-        FileTranslation(self.runner, format, nbest, restart, progress).many(inputs, Path(folder))
+        FileTranslation(self.runner, format, nbest, restart, progress).many(path_list(sources), Path(folder))
 
     def _with(self, passes: Passes) -> "Translator":
         other = copy.copy(self)

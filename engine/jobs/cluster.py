@@ -15,8 +15,7 @@ from ..errors import InputError
 from ..passes import Passes, Work
 from ..stamps import digest, own_version
 from .backlog import Backlog
-from .origin import weights_of
-from .runner import Runner
+from .origin import Origin, weights_of
 from .worker import Answer, Order, read_answer, serve
 
 try:
@@ -41,13 +40,13 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def connect(runner: Runner) -> Iterator["Cluster"]:
+def connect(scheduler: str, passes: Passes, origin: Origin, device: str) -> Iterator["Cluster"]:
     try:
-        client = Client(runner.scheduler, set_as_default=False, direct_to_workers=False)
+        client = Client(scheduler, set_as_default=False, direct_to_workers=False)
     except (OSError, ValueError):
         message = "no Dask scheduler answers here; give the address that it printed, such as tcp://HOST:8786"
-        raise InputError(message, runner.scheduler) from None
-    cluster, ended = Cluster(client, runner), threading.Event()
+        raise InputError(message, scheduler) from None
+    cluster, ended = Cluster(client, scheduler, passes, origin, device), threading.Event()
     with client:
         threading.Thread(target=cluster.watch, args=(ended,), daemon=True).start()
         try:
@@ -72,11 +71,10 @@ class _Call(NamedTuple):
 class Cluster:
     """Dask runs the tasks of a dead worker again, and gives waiting ones to a new worker."""
 
-    def __init__(self, client: Client, runner: Runner):
-        assert runner.origin
-        self._client, self._runner = client, runner
-        self._origin = pickle.dumps(runner.origin)
-        self._key = digest(runner.origin.folder, runner.origin.marks)
+    def __init__(self, client: Client, scheduler: str, passes: Passes, origin: Origin, device: str):
+        self._client, self._scheduler, self._passes, self._device = client, scheduler, passes, device
+        self._origin = pickle.dumps(origin)
+        self._key = digest(origin.folder, origin.marks)
         self._version = own_version()
         # Tasks that share a name are one group, of which the scheduler keeps one record.
         self._name, self._numbers = f"phrasebeam-{uuid.uuid4().hex}", count()
@@ -88,14 +86,14 @@ class Cluster:
             while not ended.is_set():
                 threads = sum(self._client.nthreads().values())
                 if self._threads and not threads:
-                    log.warning(f"The scheduler at {self._runner.scheduler} has no workers; waiting for one.")
+                    log.warning(f"The scheduler at {self._scheduler} has no workers; waiting for one.")
                 self._threads = threads
                 ended.wait(CENSUS_SECONDS)
 
     def batch_bytes(self, n: int) -> int:
         """The size that suits a worker's device."""
         with self._explained():
-            return read_answer(self._submit(Passes.batch_bytes, [n]).result(), self._runner.passes).results[0]
+            return read_answer(self._submit(Passes.batch_bytes, [n]).result(), self._passes).results[0]
 
     def map(self, work: Work, batches: Iterable[Any], size: int) -> Iterator[Any]:
         """Each task takes a number of batches that follows the workers' speed."""
@@ -124,9 +122,8 @@ class Cluster:
         return max(TASK_SECONDS, self._threads * dispatch)
 
     def _submit(self, work: Callable[[Passes, Any], Any], items: list[Any]) -> Future:
-        passes = self._runner.passes
-        weights, rescore = weights_of(passes.decoder.model), bool(passes.rescorer)
-        order = Order(self._key, self._origin, self._runner.device, weights, rescore, work, items)
+        weights, rescore = weights_of(self._passes.decoder.model), bool(self._passes.rescorer)
+        order = Order(self._key, self._origin, self._device, weights, rescore, work, items)
         call = pickle.dumps(_Call(self._version, pickle.dumps(order)))
         self._logged += len(call)
         if self._logged > MAX_LOGGED_BYTES:
@@ -139,7 +136,7 @@ class Cluster:
             future.exception(POLL_SECONDS)  # A limit on `result` would cut off the transfer too.
         except TimeoutError:
             return None
-        return read_answer(future.result(), self._runner.passes)
+        return read_answer(future.result(), self._passes)
 
     def _clear_message_logs(self) -> None:
         """For its developers, Dask keeps each connection's last 1,000 messages: up to 1 GB of our text."""
@@ -168,4 +165,4 @@ class Cluster:
             problem = "the connection to the scheduler is lost; start it again"
         else:
             return
-        raise InputError(problem, self._runner.scheduler)
+        raise InputError(problem, self._scheduler)

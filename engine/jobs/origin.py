@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..model.manifest import read_manifest
 from ..model.model import Model
 from ..passes import Passes
+from ..search.effort import DEFAULT_BEAM
 from ..stamps import digest
 
 Marks = dict[str, Any]
@@ -16,17 +17,33 @@ Marks = dict[str, Any]
 _RESTORERS = {"restore_before": "the input's restorer", "restore_after": "the output's restorer"}
 
 
+class Settings(NamedTuple):
+    """The arguments of `Translator` that change its output."""
+
+    beam: int = DEFAULT_BEAM
+    tokenized: bool = False
+    rescore: bool = True
+    input_format: str = "text"
+    log_weights: bool = False
+    restore_before: str | Path | None = None
+    restore_after: str | Path | None = None
+    markup: str | None = None
+    glossary: Any = None
+    drop_unknown: bool = False
+    monotone_at_punctuation: bool = False
+
+
 class Origin(NamedTuple):
-    """`settings` are arguments of `Translator`. The `marks` leave out the weights, which tuning changes."""
+    """The `marks` leave out the weights, which tuning changes."""
 
     folder: str
-    settings: dict[str, Any]
+    settings: Settings
     marks: Marks
 
 
-def origin_of(folder: str | Path, passes: Passes, settings: dict[str, Any]) -> Origin:
-    """Of the `passes` that were just made from `folder`. A glossary in `settings` is given by its terms."""
-    settings, marks = dict(settings), {"the model": _model_digest(folder, passes.decoder.model)}
+def origin_of(folder: str | Path, passes: Passes, given: Settings) -> Origin:
+    """Of the `passes` that were just made from `folder`. A glossary is `given` by its terms."""
+    settings, marks = given._asdict(), {"the model": _model_digest(folder, passes.decoder.model)}
     for name, title in _RESTORERS.items():
         restorer = getattr(passes, name) and getattr(passes, name).decoder.model
         settings[name] = restorer and os.path.abspath(settings[name])
@@ -35,7 +52,7 @@ def origin_of(folder: str | Path, passes: Passes, settings: dict[str, Any]) -> O
     options = {
         f"--{name.replace('_', '-')}": settings[name] for name in settings.keys() - {*_RESTORERS, "glossary"}
     }
-    return Origin(os.path.abspath(folder), settings, marks | dict(sorted(options.items())))
+    return Origin(os.path.abspath(folder), Settings(**settings), marks | dict(sorted(options.items())))
 
 
 def weights_of(model: Model) -> tuple[list[float], list[float] | None]:

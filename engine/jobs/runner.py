@@ -54,6 +54,7 @@ class Runner:
             return
         from .cluster import connect
 
-        with connect(self) as cluster:
+        assert self.origin
+        with connect(self.scheduler, self.passes, self.origin, self.device) as cluster:
             size = cluster.batch_bytes(n)
             yield Mapper(size, partial(cluster.map, work, size=size))

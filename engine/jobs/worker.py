@@ -14,7 +14,7 @@ import numpy as np
 from ..errors import InputError
 from ..passes import Passes
 from ..stamps import own_version
-from ..translator import Translator
+from .loading import load_passes
 from .origin import Origin
 
 IDLE_SECONDS = 10
@@ -118,17 +118,16 @@ def _passes_for(order: Order) -> Passes:
 def _load(origin: Origin, device: str) -> Passes:
     remedy = "every worker needs the client's model at the same path"
     try:
-        runner = Translator(origin.folder, device=device, threads=1, **origin.settings).runner
+        passes, own = load_passes(origin.folder, origin.settings, device)
     except InputError as error:
         if not error.path:
             raise InputError(error.message, _name()) from None
         raise InputError(f"{error.path}: {error.message.partition(';')[0]}; {remedy}", _name()) from None
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}; {remedy}", _name()) from None
-    assert runner.origin
-    if differing := [name for name, mark in origin.marks.items() if runner.origin.marks[name] != mark]:
+    if differing := [name for name, mark in origin.marks.items() if own.marks[name] != mark]:
         raise InputError(f"for {origin.folder}, {differing[0]} differs from the client's; {remedy}", _name())
-    return runner.passes
+    return passes
 
 
 def _name() -> str:
