@@ -83,6 +83,10 @@ def test_a_character_model_respells_sentences(cli, tmp_path, monkeypatch):
 
     said = cli("tune", shutil.copytree(model, tmp_path / "copy"), "--dev", *dev, "--nbest", 2, "--threads", 1)
     assert b"dev CER" in said.stderr
+    assert (
+        b"choose from bleu, chrf, ter, nist"
+        in cli("tune", model, "--dev", *dev, "--metric", "x", status=1).stderr
+    )
 
     export_moses(model, tmp_path / "moses")
     import_moses(tmp_path / "moses/moses.ini", tmp_path / "back")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from .options import Output
+from .options import Output, Threads
 from .progress import progress_bar
 
 
@@ -29,7 +29,7 @@ def extract(
         int | None,
         typer.Option(min=1, show_default="keep all", help="Drop pairs seen once whose source is longer."),
     ] = None,
-    threads: Annotated[int | None, typer.Option(min=1, show_default="all cores")] = None,
+    threads: Threads = None,
 ) -> None:
     """Extract and score the phrase pairs of an aligned corpus, and write a Moses phrase table."""
     from ..training.phrases.files import extract_files

@@ -11,13 +11,22 @@ Output = Annotated[Path | None, Option("--output", "-o", help="Write this file, 
 Tokenized = Annotated[
     bool, Option("--tokenized", help="The text is tokens already: skip all text processing.")
 ]
-Device = Annotated[str, Option(help="auto, cpu or cuda. The result is the same.")]
+Device = Annotated[
+    str, Option(help="auto, cpu, cuda, or GPUs such as cuda:0,cuda:1. The result is the same.")
+]
 Threads = Annotated[int | None, Option(min=1, help="Cores to use.", show_default="all")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Decode on the workers of this Dask scheduler.")
 ]
 MoreReferences = Annotated[
     list[Path] | None, Option("--ref", help="A further reference for the dev set; repeatable.")
+]
+Metric = Annotated[
+    str | None,
+    Option(
+        help="What tuning aims at: bleu, chrf, ter, nist, wer, per, cer or accuracy.",
+        show_default="bleu; for characters cer",
+    ),
 ]
 Seed = Annotated[int, Option(min=0, help="The same seed and inputs give the same result.")]
 InputFormat = Annotated[

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from ..text.settings import Spoken, SpokenSide, Unit
-from .options import Device, MoreReferences, Threads, Tokenized
+from .options import Device, Metric, MoreReferences, Threads, Tokenized
 from .progress import progress_bar
 
 _RECIPES = "Recipes"
@@ -42,12 +42,7 @@ def train(
         int | None, Option(help="Rescore n-best lists with an LM of this order, in a second pass.")
     ] = None,
     cslm: Annotated[bool, Option("--cslm", help="Rescore them with a continuous-space LM.")] = False,
-    metric: Annotated[
-        str | None,
-        Option(
-            help="What tuning aims at: bleu, chrf, ter, wer, cer...", show_default="bleu; for characters cer"
-        ),
-    ] = None,
+    metric: Metric = None,
     seed: Annotated[
         int | None, Option(min=0, help="The same seed and inputs give the same result.", show_default="0")
     ] = None,
