@@ -140,6 +140,14 @@ def test_mistakes_outside_the_file(load):
         load_recipe("talks")
 
 
+@pytest.mark.parametrize("value", ["9" * 5000, "[" * 5000], ids=["digits", "brackets"])
+def test_endless_values_are_refused_clearly(load, value):
+    with pytest.raises(InputError, match="not valid TOML"):
+        load(f"seed = {value}\n")
+    with pytest.raises(InputError, match="--set seed must be a whole number"):
+        load(settings=parse_settings([f"seed={value}"]))
+
+
 def test_settings_as_they_are_typed():
     typed = ["a.b=5", "c = 0.5", "d=false", "e=ted/train.en", "f=[ted, news]", 'g="1"', "h=[[a], [a, b]]"]
     values = [5, 0.5, False, "ted/train.en", ["ted", "news"], "1", [["a"], ["a", "b"]]]

@@ -8,8 +8,10 @@ from ..errors import InputError
 from ..files import read_block
 
 MAX_WEIGHT = 1e6
+TOML_ERRORS = (ValueError, RecursionError)
+"""What tomllib raises. A number of thousands of digits gives a plain ValueError."""
 
-_EXPECTED = {
+EXPECTED = {
     str: "text in quotes",
     bool: "true or false",
     int: "a whole number",
@@ -22,7 +24,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     text = read_block(path).decode()
     try:
         return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:  # A number of thousands of digits is a plain ValueError.
+    except TOML_ERRORS as error:
         raise InputError(f"not valid TOML: {error}; mend it, or copy the file again", path) from None
 
 
@@ -40,7 +42,7 @@ class TomlTable:
             raise self.error(key, "is missing; put it back, or copy the file again")
         value = self.values.pop(key)
         if kind is not object and type(value) is not kind:
-            raise self.error(key, f"must be {_EXPECTED[kind]}, not {value!r}")
+            raise self.error(key, f"must be {EXPECTED[kind]}, not {value!r}")
         return value
 
     def table(self, key: str) -> "TomlTable":

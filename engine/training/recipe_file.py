@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..files import read_sentences
+from ..model.toml_table import TOML_ERRORS
 from .settings_tree import Key, Layer, Table, depth_in, nearest
 
 MAX_BYTES = 1 << 16
@@ -56,7 +57,7 @@ class RecipeFile(NamedTuple):
         lines = block.decode().split("\n")
         try:
             return RecipeFile(path, lines, tomllib.loads(block.decode()))
-        except tomllib.TOMLDecodeError as error:
+        except TOML_ERRORS as error:
             raise _syntax_error(str(error), path, lines) from None
 
     def base(self) -> Layer:

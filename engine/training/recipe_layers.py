@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..model.toml_table import TOML_ERRORS
 from ..text.settings import TextSettings
 from .recipe import CHARACTER_DEFAULTS, Recipe
 from .recipe_checks import check_recipe
@@ -88,7 +89,7 @@ def _typed_value(text: str) -> Any:
     """A shell takes the quotes away, also inside lists."""
     quoted = re.sub(r"[^][,\s][^][,]*", lambda word: json.dumps(word[0].strip()), text)
     for candidate in [text, quoted] if text.startswith("[") else [text]:
-        with suppress(tomllib.TOMLDecodeError):
+        with suppress(*TOML_ERRORS):
             return tomllib.loads(f"value = {candidate}")["value"]
     return text
 

@@ -10,18 +10,12 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from ..errors import InputError
+from ..model.toml_table import EXPECTED
 
 Key = tuple[str, ...]
 Table = dict[str, Any]
 
-_EXPECTED = {
-    str: "text in quotes",
-    Path: "a file's name in quotes",
-    bool: "true or false",
-    int: "a whole number",
-    float: "a number",
-    dict: "a table",
-}
+_EXPECTED = EXPECTED | {Path: "a file's name in quotes", float: "a number"}
 
 
 class Layer(NamedTuple):
