@@ -105,10 +105,10 @@ def test_a_text_table_is_added_as_moses_would_use_it(cli, tmp_path):
 
 def test_the_new_model_keeps_the_restorer(tmp_path):
     model = random_model(3, **USUAL).model
-    for folder in "model", "model/restorer":
+    for folder in "model", "model/restore-before":
         save_model(model, tmp_path / folder)
     add_table(tmp_path / "model", tmp_path / "model", tmp_path / "new")
-    assert load_model(tmp_path / "new/restorer").features == model.features
+    assert load_model(tmp_path / "new/restore-before").features == model.features
 
 
 def test_another_models_table_as_a_back_off(tmp_path):

@@ -8,7 +8,7 @@ from .folder import load_model
 from .manifest import MANIFEST
 from .model import Model
 
-OWN_RESTORER = "restorer"
+OWN_RESTORER = "restore-before"
 """A restorer in this subfolder of a model runs before it."""
 
 
