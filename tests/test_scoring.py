@@ -2,11 +2,14 @@ import json
 import random
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.significance import PairedTest
 
 from phrasebeam.errors import InputError
 from phrasebeam.files import block_of
+from phrasebeam.tuning import standard
 from phrasebeam.tuning.scoring import compare, score, score_files
 
 HYPOTHESES = [
@@ -58,6 +61,39 @@ def test_case_counts_as_the_signature_says(metric):
         ignored = metric == "ter" if lowercase is None else lowercase
         assert (result == score(lines, lines, metric, lowercase)[metric]) == ignored
         assert ("case:lc" in result.signature) == ignored
+
+
+PIECES = [*"ab1.,-É&<Σİ² \t\r\n\x85\xa0", " ", " a ", " b ", " c d ", "&amp;", "<skipped>"]
+SEGMENT = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+ROWS = st.integers(2, 4).flatmap(
+    lambda texts: st.lists(st.tuples(*[SEGMENT] * texts), min_size=1, max_size=5)
+)
+
+
+@given(ROWS, st.booleans())
+@example([("a b c d-\ne", "a b c de")], False)
+@example([("a b c d \ud800", "a b c d")], False)
+@example([("a b", "a", "a b c"), ("a b", "a c", None)], False)
+def test_the_kernels_give_sacrebleus_last_digit(rows, lowercase):
+    lines, *sets = map(list, zip(*rows, strict=True))
+    oracles = {
+        "bleu": BLEU(lowercase=lowercase),
+        "chrf": CHRF(lowercase=lowercase),
+        "ter": TER(case_sensitive=not lowercase),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(standard, "KERNELS_FROM", dict.fromkeys(oracles, 0))
+        for name, oracle in oracles.items():
+            expected = oracle.corpus_score(lines, sets)
+            title, signature, values = standard.standard_scores(name, [lines], sets, lowercase)
+            assert (title, values) == (expected.name, [expected.score])
+            assert signature == str(oracle.get_signature())
+
+
+def test_tokenised_translations_get_a_warning(caplog):
+    lines = ["word " * 200 + "."] * 101
+    assert score(lines, lines, "bleu")["bleu"].score == pytest.approx(100)
+    assert "detokenise" in caplog.text
 
 
 def test_the_bootstrap_equals_sacrebleus(monkeypatch):

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF, TER
 
 from ..errors import InputError
 from ..files import block_of, path_list
 from ..formats.sgml import matched, read_segments
 from ..stamps import own_version
 from .objective import Objective, References, metric_named, reference_sets
+from .standard import standard_scores
 
 DEFAULT_METRICS = ("bleu", "chrf")
 RESAMPLES = 1000
@@ -125,10 +125,8 @@ def _scores(
     name: str, systems: Sequence[Sequence[str]], sets: list[Sequence[str]], lowercase: bool
 ) -> list[Score]:
     if name in ("bleu", "chrf", "ter"):
-        options = {"case_sensitive": not lowercase} if name == "ter" else {"lowercase": lowercase}
-        metric = {"bleu": BLEU, "chrf": CHRF, "ter": TER}[name](references=sets, **options)
-        results = [metric.corpus_score(list(lines), None) for lines in systems]
-        return [Score(result.name, result.score, str(metric.get_signature())) for result in results]
+        title, signature, values = standard_scores(name, systems, sets, lowercase)
+        return [Score(title, value, signature) for value in values]
     objective = Objective(sets, name, lowercase)
     case, tokens = "lc" if lowercase else "mixed", "char" if metric_named(name).spaces_count else "13a"
     signature = f"nrefs:{len(sets)}|case:{case}|tok:{tokens}|phrasebeam:{own_version()}"

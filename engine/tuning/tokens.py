@@ -1,6 +1,7 @@
 """The units that metrics count, as numbers."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,7 @@ class Batch(NamedTuple):
 
 
 def words_13a(text: str) -> list[str]:
-    return _tokenize_13a(text).split()
+    return [text] if text.isalnum() else _tokenize_13a(text).split()
 
 
 def characters(text: str) -> list[str]:
@@ -63,7 +64,9 @@ class Numbering:
 
     def __call__(self, block: bytes) -> Ragged:
         lines = self._chunks.add_tokens(block)
-        new = [self._number(self._chunks[chunk]) for chunk in range(self._units.rows, len(self._chunks))]
+        unseen = self._chunks.strings.slice(self._units.rows, len(self._chunks))
+        text = unseen.values.tobytes()
+        new = [self._number(text[start:end].decode()) for start, end in pairwise(unseen.offsets.tolist())]
         if new:
             self._units = Ragged.concatenate([self._units, Ragged.from_lists(new)])
         return Ragged(*_expand(self._units, lines))
