@@ -9,11 +9,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import open_output, read_blocks
-from ..ragged import Ragged
-from ..strings import MISSING, StringTable, Tokens, join, split
-from .columns import BATCH_ROWS, float_column, paste
+from ..strings import MISSING, StringTable, Tokens, split
+from .arpa_lines import section_blocks
 from .decimals import parse_floats, spelling
-from .growing import GrowingArray
 from .ngrams import MARKERS, Ngrams, Section
 
 __all__ = ["Ngrams", "Section", "read_arpa", "write_arpa"]
@@ -31,6 +29,10 @@ _OTHER_FORMATS = {
     b"qARPA": "quantised by IRSTLM; supply the ARPA file that it was made from",
 }
 _UPPER_UNKNOWN = re.compile(rb"(?<!\S)<UNK>(?!\S)")
+_BLOCK_BYTES = 1 << 18
+"""Small enough for a block's arrays to stay in the cache."""
+_TRUSTED_ROWS = 1 << 24
+"""Room for up to this many n-grams is set aside on the header's word."""
 _COUNT = re.compile(r"ngram (\d+) ?= ?(\d{1,18})")
 
 
@@ -55,18 +57,9 @@ def write_arpa(ngrams: Ngrams, path: str | Path | None) -> None:
             file.write(b"ngram %d=%d\n" % (order, len(section.words)))
         for order, section in enumerate(ngrams.sections, 1):
             file.write(b"\n\\%d-grams:\n" % order)
-            for start in range(0, len(section.words), BATCH_ROWS):
-                batch = Section(*(column[start : start + BATCH_ROWS] for column in section))
-                file.write(_lines(batch, ngrams.words, with_backoffs=order < len(ngrams.sections)))
+            for block in section_blocks(section, ngrams.words.strings, order < len(ngrams.sections)):
+                file.write(block)
         file.write(b"\n\\end\\\n")
-
-
-def _lines(section: Section, words: StringTable, with_backoffs: bool) -> bytes:
-    rows = Ragged(section.words.ravel(), np.arange(0, section.words.size + 1, section.words.shape[1]))
-    columns = [float_column(section.probabilities), join(words.strings, rows)]
-    if with_backoffs:
-        columns.append(float_column(section.backoffs))
-    return paste(columns, b"\t")
 
 
 class _Run(NamedTuple):
@@ -94,7 +87,7 @@ def _refuse_other_formats(start: bytes, path: str | Path) -> None:
 
 def _runs(path: str | Path) -> Iterator[_Run]:
     first_line = 1
-    for block in read_blocks(path):
+    for block in read_blocks(path, _BLOCK_BYTES):
         if first_line == 1:
             _refuse_other_formats(block, path)
         tokens = split(_UPPER_UNKNOWN.sub(b"<unk>", block) if b"<UNK>" in block else block)
@@ -118,7 +111,7 @@ def _read_data(runs: Iterator[_Run]) -> Ngrams:
     words, sections = StringTable.of(MARKERS), []
     for order, count in enumerate(counts, 1):
         run.expect(f"\\{order}-grams:")
-        section, run = _read_section(runs, order, words)
+        section, run = _read_section(runs, order, count, words)
         if len(section.words) != count:
             found = f"there are {len(section.words):,} {order}-grams, but the header says {count:,}"
             raise run.error(f"{found}; copy the file again, or mend the header")
@@ -141,14 +134,20 @@ def _read_counts(runs: Iterator[_Run]) -> tuple[list[int], _Run]:
     raise EOFError
 
 
-def _read_section(runs: Iterator[_Run], order: int, words: StringTable) -> tuple[Section, _Run]:
+def _read_section(runs: Iterator[_Run], order: int, count: int, words: StringTable) -> tuple[Section, _Run]:
     """The n-grams up to the next heading, and that heading."""
-    columns = GrowingArray(np.int32, order), GrowingArray(np.float32), GrowingArray(np.float32)
+    # Growing from nothing would leave holes in the heap that take twice as much memory as the n-grams.
+    room, used = min(count, _TRUSTED_ROWS), 0
+    section = Section(np.empty((room, order), np.int32), *(np.empty(room, np.float32) for _ in range(2)))
     for run in runs:
         if run.heading:
-            return Section(*(column.finish() for column in columns)), run
-        for column, rows in zip(columns, _parse(run, order, words), strict=True):
-            column.extend(rows)
+            return Section(*(column[:used] for column in section)), run
+        end = used + len(run.lines)
+        for column, rows in zip(section, _parse(run, order, words), strict=True):
+            if end > len(column):
+                column.resize((end, *column.shape[1:]), refcheck=False)
+            column[used:end] = rows
+        used = end
     raise EOFError
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .columns import float_column, paste
+from .columns import labelled_columns, paste
 
 _SEPARATOR = re.compile(rb"\|\|\|+")
 _ESCAPED_SEPARATOR = re.compile(rb"(?:&#124;){3,}")
@@ -23,14 +23,18 @@ def format_nbest(
 
     Three or more bars in a text would read as a separator, so they are written as `&#124;`.
     """
-    values, parts = iter(features.T), []
+    labels, pending = [], b"|||"
     for name, size in names:
-        parts += [f"{name}=\n".encode() * len(scores), *(float_column(next(values)) for _ in range(size))]
+        pending += f" {name}=".encode()
+        for _ in range(size):
+            labels.append(pending + b" ")
+            pending = b""
+    values = np.column_stack([features, scores.astype(np.float32)])
     numbers = b"".join(
-        b"%d\n" % number * size for number, size in zip(ids.tolist(), sizes.tolist(), strict=True)
+        b"%d |||\n" % number * size for number, size in zip(ids.tolist(), sizes.tolist(), strict=True)
     )
     texts = _SEPARATOR.sub(lambda bars: b"&#124;" * len(bars[0]), texts)
-    return paste([numbers, texts, paste(parts, b" "), float_column(scores.astype(np.float32))], b" ||| ")
+    return paste([numbers, texts, labelled_columns(values, [*labels, pending + b" ||| "])], b" ")
 
 
 def restore_bars(texts: bytes) -> bytes:

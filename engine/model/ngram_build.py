@@ -68,9 +68,13 @@ def build_lm(ngrams: Ngrams) -> NgramLM:
     A context that is not listed is added, with the probability that backing off gives it.
     """
     _check_size(ngrams.sections)
-    sections = [_dense_unigrams(ngrams), *ngrams.sections[1:]]
+    words, sections = ngrams.words, [_dense_unigrams(ngrams), *ngrams.sections[1:]]
+    del (
+        ngrams
+    )  # Unless the caller keeps them, all but their last words are freed before the buckets are made.
     contexts = _complete_contexts(sections)
-    return build_from_tree(NgramTree(ngrams.words, sections, contexts))
+    sections = [section._replace(words=section.words[:, -1:].copy()) for section in sections]
+    return build_from_tree(NgramTree(words, sections, contexts))
 
 
 def build_from_tree(tree: NgramTree) -> NgramLM:
@@ -117,7 +121,7 @@ def _complete_contexts(sections: list[Section]) -> dict[int, np.ndarray]:
             added = missing, np.full(len(missing), np.nan, np.float32), np.zeros(len(missing), np.float32)
             sections[order - 1] = Section(*map(np.concatenate, zip(sections[order - 1], added, strict=True)))
     if len(sections) > 1:
-        contexts[1] = sections[1].words[:, 0]
+        contexts[1] = sections[1].words[:, 0].copy()
     return contexts
 
 
