@@ -19,7 +19,7 @@ from .ragged import Ragged
 from .search.candidates import Candidates
 from .search.decoder import Decoder
 from .search.derivations import Source
-from .search.details import json_lines
+from .search.json_lines import json_lines
 from .search.lattices import MatchedLattices
 from .search.lists import NBest
 from .search.rescoring import Rescorer
@@ -101,7 +101,7 @@ class Passes:
     def json_lines(self, batch: Any, n: int) -> bytes:
         lists = self.traced_nbest(batch, n)
         ids = self.input.first_number(batch) + np.repeat(np.arange(len(lists)), lists.sizes)
-        return json_lines(ids.tolist(), lists.details)
+        return json_lines(ids, lists)
 
     def _read(self, batch: Any, n: int) -> tuple[Source, Encoded]:
         if self.restore_before:

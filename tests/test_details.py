@@ -60,7 +60,7 @@ def test_details_agree_with_the_table_for_text_and_lattices(moses_model, shared)
 @pytest.mark.parametrize("options", [[], ["--tokenized"], ["--nbest", 3]])
 def test_json_lines_hold_any_text(cli, tmp_path, options):
     save_model(copying_model(), tmp_path / "model")
-    lines = ['R&D "a" \\ ||| b', "", "é\u2028\x85\x0c\x01 😀 </s> c"]
+    lines = ['R&D "a" \\ ||| b', "", "", "", '[""] "', "é\u2028\x85\x0c\x01 😀 </s> c"]
     result = cli(
         "translate", tmp_path / "model", "--format", "jsonl", *options, input="\n".join(lines).encode()
     )

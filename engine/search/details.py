@@ -1,11 +1,7 @@
-"""One translation with all that is known about it, as a Python object and as JSON."""
+"""One translation with all that is known about it."""
 
-import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 class Phrase(NamedTuple):
@@ -31,12 +27,3 @@ class Translation:
     """Pairs of a place in `source_tokens` and one in `tokens`."""
     unknown: list[str]
     """The source tokens that had no translation, in their order."""
-
-
-def json_lines(ids: Iterable[int], translations: Iterable[Translation]) -> bytes:
-    """An object on each line. Characters that some readers take for line ends are escaped."""
-    pairs = zip(ids, translations, strict=True)
-    text = "".join([_ENCODER.encode({"id": number, **vars(entry)}) + "\n" for number, entry in pairs])
-    for line_end in "\x85\u2028\u2029":
-        text = text.replace(line_end, f"\\u{ord(line_end):04x}")
-    return text.encode()
