@@ -86,6 +86,21 @@ def test_binaries_are_named(read, start, name):
         read(start + b"\n\0\xff\xfe")
 
 
+def test_writes_words_of_any_length(read, tmp_path):
+    lines = "".join(f"-{length}.5\t{'é' * length}\n" for length in [*range(1, 20), 200_000])
+    text = f"\\data\\\nngram 1=20\n\n\\1-grams:\n{lines}\n\\end\\\n"
+    read(text)
+    write_arpa(read_arpa(tmp_path / "lm.arpa"), tmp_path / "copy.arpa")
+    assert (tmp_path / "copy.arpa").read_bytes() == text.encode()
+
+
+def test_sections_outgrow_their_first_room(read, monkeypatch):
+    expected = read(ARPA)
+    monkeypatch.setattr("phrasebeam.formats.arpa._TRUSTED_ROWS", 1)
+    monkeypatch.setattr("phrasebeam.formats.arpa._BLOCK_BYTES", 16)
+    assert read(ARPA) == expected
+
+
 def test_writes_what_it_read(shared, tmp_path):
     ngrams = read_arpa(shared / "moses/lmplz/order4-prune-0-0-1-1.arpa.gz")
     write_arpa(ngrams, tmp_path / "copy.arpa.gz")

@@ -46,5 +46,13 @@ def test_short_numbers_stay_short():
     assert float_column(np.array([-99, -100, -0.0, -1.25], np.float32)) == b"-99\n-100\n0\n-1.25\n"
 
 
+def test_exponents_and_points_stand_where_they_should():
+    values = np.array([1e-4, 1e-5, 999999.94, 1e6, 12345678, 1.5e10, -3.4028235e38, 1e-45], np.float32)
+    assert (
+        float_column(values).split()
+        == b"0.0001 1e-5 999999.94 1e6 12345678 1.5e10 -3.4028235e38 1.4013e-45".split()
+    )
+
+
 def test_paste_keeps_empty_cells():
     assert paste([b"a\n\nccc\n", b"\n2\n3\n"], b", ") == b"a, \n, 2\nccc, 3\n"
