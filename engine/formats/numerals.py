@@ -22,8 +22,8 @@ _QUARTETS = (ZERO + np.arange(10_000)[:, None] // _TENS[3::-1] % 10).astype(np.u
 @inline
 def _magnitude(value: float) -> int:
     """`floor(log10(value))`, sooner."""
-    lower = ((np.float64(value).view(np.int64) >> 52) - 1023) * 78913 >> 18  # times log10(2)
-    return lower + (scaled(value, -1 - lower) >= 1)  # type: ignore[return-value]
+    lower = ((int(np.float64(value).view(np.int64)) >> 52) - 1023) * 78913 >> 18  # times log10(2)
+    return lower + (scaled(value, -1 - lower) >= 1)
 
 
 @inline

@@ -21,7 +21,7 @@ def json_lines(ids: np.ndarray, lists: NBest) -> bytes:
         return b""
     sources, targets = (_escaped(side.values.tobytes()) for side in lists.traces[:2])
     phrases = lists.traces.phrases
-    pieces = [
+    pieces: list[str | bytes] = [
         _numbers(ids.astype(np.int64), ['{"id": ', ', "text": "']), _escaped(lists.block),
         '", ', _scores(lists),
         ', "source_tokens": [', _quoted(sources),
