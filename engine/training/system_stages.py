@@ -56,7 +56,8 @@ class SystemStages:
         _ = self._pairs, self._lm_texts, self._vocabulary
         firsts = [replace(self.first, stages=self.first.stages.branch()) for _ in systems]
         trained = list(map(self._first_pass, firsts, systems))
-        best, choice = 0, {}
+        best = 0
+        choice: Facts = {}
         if recipe.combinations and self.dev:
             scores = [first.stages.facts["tune"]["score"] for first in firsts]
             best = int(np.argmax(metric_named(recipe.tuning.metric).sign * np.array(scores)))
