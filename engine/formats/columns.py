@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..jit import lean_kernel
+from ..jit import inline, lean_kernel
 from ..ragged import Ragged, offsets_of
 from ..strings import LF, lines_in
 from .copying import copy_bytes
@@ -12,6 +12,9 @@ from .numerals import NUMBER_ROOM, put_number
 
 BATCH_ROWS = 1 << 15
 """How many rows to turn into text at a time."""
+
+_MEMORY_BITS = 11
+_WRITTEN = np.dtype([("value", "f8"), ("start", "i8"), ("length", "i8")])
 
 
 def float_column(values: np.ndarray) -> bytes:
@@ -28,7 +31,9 @@ def labelled_columns(values: np.ndarray, labels: Sequence[bytes], is_log: bool =
     """A line for each row of float32, in which each number follows its column's label."""
     spelt = Ragged.from_lengths(np.frombuffer(b"".join(labels), np.uint8), [len(label) for label in labels])
     text = np.empty(len(values) * (len(spelt.values) + 1) + values.size * NUMBER_ROOM, np.uint8)
-    return text[: _format(np.ascontiguousarray(values), spelt, is_log, text)].tobytes()
+    memory = np.empty(1 << _MEMORY_BITS, _WRITTEN)
+    memory["value"] = np.nan
+    return text[: _format(np.ascontiguousarray(values), spelt, is_log, memory, text)].tobytes()
 
 
 def paste(blocks: Sequence[bytes], separator: bytes) -> bytes:
@@ -52,15 +57,28 @@ def _append_lines(lines: Ragged, ending: np.ndarray, pasted: np.ndarray, places:
         places[line] += width + len(ending)
 
 
+@inline
+def _put_or_repeat(text: np.ndarray, used: int, value: float, is_log: bool, memory: np.ndarray) -> int:
+    """Tables and n-best lists repeat their numbers, and copying one costs far less than spelling it."""
+    code = np.float64(value).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    written = memory[code >> np.uint64(64 - _MEMORY_BITS)]
+    if written["value"] == value:
+        copy_bytes(text, written["start"], text, used, NUMBER_ROOM)
+    else:
+        written["value"], written["start"] = value, used
+        written["length"] = put_number(text, used, value, is_log) - used
+    return used + written["length"]
+
+
 @lean_kernel
-def _format(values: np.ndarray, labels: Ragged, is_log: bool, text: np.ndarray) -> int:
+def _format(values: np.ndarray, labels: Ragged, is_log: bool, memory: np.ndarray, text: np.ndarray) -> int:
     used = 0
     for row in range(len(values)):
         for column in range(values.shape[1]):
-            for index in range(labels.offsets[column], labels.offsets[column + 1]):
-                text[used] = labels.values[index]
-                used += 1
-            used = put_number(text, used, values[row, column], is_log)
+            width = labels.offsets[column + 1] - labels.offsets[column]
+            copy_bytes(labels.values, labels.offsets[column], text, used, width)
+            used += width
+            used = _put_or_repeat(text, used, values[row, column], is_log, memory)
         text[used] = LF
         used += 1
     return used

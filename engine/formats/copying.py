@@ -19,6 +19,6 @@ def copy_bytes(typing: Any, source: Any, start: Any, target: Any, place: Any, si
             builder.gep(context.make_array(signature.args[at])(context, builder, arguments[at]).data, [index])
             for at, index in ((0, arguments[1]), (2, arguments[3]))
         )
-        cgutils.raw_memcpy(builder, destination, origin, arguments[4], 1)
+        cgutils.raw_memmove(builder, destination, origin, arguments[4], 1)
 
     return types.void(source, types.intp, target, types.intp, types.intp), generate
