@@ -176,7 +176,7 @@ def test_threads_share_several_copies_whatever_their_weights_and_markup(scale):
         matches = random_matches(model, seed, [4, 3] * scale)
         assert_same_search(model, matches, Beam(3, 12), True, backend, scorings[seed % 7 == 1])
 
-    with ThreadPoolExecutor(12 if HAS_GPU else 1) as threads:  # The interpreter takes one thread at a time.
+    with ThreadPoolExecutor(12) as threads:
         assert len(list(threads.map(check, range(2 + scale)))) == 2 + scale
 
 

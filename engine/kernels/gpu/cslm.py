@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...model.cslm import Network
 from ..networks import Queries
 from .tensors import upload
-from .turns import Turns
+from .turns import LAUNCHING, Turns
 
 LOG2_E = tl.constexpr(math.log2(math.e))
 UNIT_TILE = tl.constexpr(64)
@@ -62,7 +62,10 @@ class GpuNetwork:
     def score(self, queries: Queries) -> np.ndarray:
         try:
             with self._turns.take() as copy:
-                return copy.launch(*(upload(array, copy.device) for array in queries)).numpy(force=True)
+                uploaded = [upload(array, copy.device) for array in queries]
+                with LAUNCHING:
+                    scores = copy.launch(*uploaded)
+                return scores.numpy(force=True)
         except torch.OutOfMemoryError:
             if len(queries.contexts) == 1:
                 raise InputError("the GPU has no memory left; free some, or choose the device cpu") from None

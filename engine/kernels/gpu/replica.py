@@ -1,7 +1,6 @@
 """A model on one GPU, and the launches that search a batch with it."""
 
 import operator
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -18,6 +17,7 @@ from .options import prepare, prepare_supplied
 from .pool import Extent, Pool, allocate_pool, extent_of
 from .spans import match
 from .tensors import upload, upload_lms, upload_spans, upload_table
+from .turns import LAUNCHING
 from .workspace import Shape, allocate, allocate_trail
 
 SPARE = Extent(1 << 18, 1 << 18, 1 << 20)
@@ -25,13 +25,12 @@ SPARE = Extent(1 << 18, 1 << 18, 1 << 20)
 
 
 class Replica:
-    """Threads may share it, each on a stream of its own."""
+    """Threads may share it, each on a stream of its own. LAUNCHING guards the pool too."""
 
     def __init__(self, model: Model, device: str):
         self.device, self._model, self._spare = device, model, SPARE
         self._table, self._lms = upload_table(model.table, device), upload_lms(model, device)
         self._pool = self._new_pool(SPARE)
-        self._lock = threading.Lock()
         self._scoring: Scoring | None = None
         self._pool_ready = torch.cuda.Event() if device.startswith("cuda") else None
         self._processors = (
@@ -62,12 +61,13 @@ class Replica:
             if sentences.supplied and len(sentences.supplied.scores):
                 supplied, spare = upload_table(sentences.supplied, device), extent_of(sentences.supplied)
         else:
-            words = upload(sentences.values, device)
-            spans = match(self._table, self._model.table.longest, words, upload(positions, device), remaining)
+            words, places = upload(sentences.values, device), upload(positions, device)
+            with LAUNCHING:
+                spans = match(self._table, self._model.table.longest, words, places, remaining)
         rooms = min(rooms, len(lengths), self._processors * search.TILING.programs_per_processor)
         work = allocate(rooms, beam, shape, len(self._lms), device)
         trail = allocate_trail(len(lengths), len(positions), beam, keep_losers, device)
-        with self._lock:
+        with LAUNCHING:
             with self._changing_pool():
                 weights = self._weights(scoring, spare)
                 prepare(self._table, self._lms, weights, spans, self._pool)

@@ -1,5 +1,6 @@
 """Sharing GPUs among threads."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
@@ -21,6 +22,8 @@ T = TypeVar("T", bound=Held)
 
 STREAMS = 4
 """So many threads may work at one GPU, so that copies and the ends of batches leave it no idle time."""
+LAUNCHING = threading.Lock()
+"""Held while kernels are queued, because Triton's first launch of one is not safe among threads."""
 
 
 class Turns(Generic[T]):
