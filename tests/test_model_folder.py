@@ -64,6 +64,26 @@ def test_a_stored_second_pass_of_format_1_still_scores_the_same(format, source):
     assert lists.scores == pytest.approx([-1.2747, -60.8091], abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "texts", "scores", "last_feature"),
+    [
+        ("characters", "vnthal", ["untal", "unthal"], [-0.0926, -100.6795], 2),
+        ("tables", "chat bleue", ["Cat azure", "Azure cat"], [-7.8123, -8.7123], np.log(0.8 * 0.5)),
+        (
+            "tags",
+            "la|DET fleur|NOUN bleue|ADJ",
+            ["the blue flower", "the blue house"],
+            [-0.0022, -0.2502],
+            -2.194,
+        ),
+    ],
+)
+def test_stored_characters_tables_and_tags_still_score_the_same(name, source, texts, scores, last_feature):
+    lists = Translator(FORMAT_1.with_name(f"format-1-{name}")).nbest([source], 2)
+    assert lists.texts == texts
+    assert [*lists.scores, lists.features[0, -1]] == pytest.approx([*scores, last_feature], abs=1e-3)
+
+
 def test_saving_keeps_everything_and_is_repeatable(tmp_path):
     model = replace(read_moses(write_moses(tmp_path)), early_distortion=True, table_limit=0)
     save_model(model, tmp_path / "first")
