@@ -11,6 +11,7 @@ import sys
 import time
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -215,7 +216,8 @@ def test_a_closed_pipe_ends_quietly_while_input_is_still_open(folder):
 
 def test_ctrl_c_keeps_the_earlier_output(folder, tmp_path):
     (tmp_path / "out").write_bytes(b"earlier")
-    with start(folder, "-o", tmp_path / "out") as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs ignore it.
+    with start(folder, "-o", tmp_path / "out", preexec_fn=heed) as process:
         process.stdin.write(b"maison\n")
         process.stdin.flush()
         while process.poll() is None and sum(path.stat().st_size for path in tmp_path.iterdir()) == 7:

@@ -43,7 +43,9 @@ def _prepare(
     """Only the device knows how many phrases are fresh, so a fixed number of programs share them out."""
     grid = (min(len(fresh), PROGRAMS),)
     _draft[grid](table, lms, scoring, pool, fresh, count, len(scoring.table), LANES, num_warps=1)
-    _keep[grid](table, scoring, pool, fresh, count, len(scoring.reordering) > 0, LANES, num_warps=1)
+    reorders = len(scoring.reordering) > 0
+    # Left to choose its own limit, the assembler spills.
+    _keep[grid](table, scoring, pool, fresh, count, reorders, LANES, num_warps=1, maxnreg=128)
 
 
 @triton.jit(do_not_specialize=["nodes"])

@@ -47,7 +47,7 @@ def search_chart(
     sizes = ring, hypotheses, candidates, edges, ranks, work.states.shape[1], trail.arcs.shape[1]
     queue = torch.full((1,), rooms, dtype=torch.int32, device=chart.future.device)
     reach, reorders = chart.future.shape[1] - 1, len(scoring.reordering) > 0
-    registers = TILING.registers if len(lms) < 3 else 168  # so that none spill
+    registers = TILING.registers if len(lms) < 3 and reach > 1 else 168  # so that none spill
     _search[rooms,](
         chart, pool, lms, scoring, work, trail, queue, len(trail.pruned), int(keep_losers), *sizes,
         reach, reorders, TILING.lanes, TILING.choosing, num_warps=TILING.warps, maxnreg=registers,
