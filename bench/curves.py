@@ -18,7 +18,8 @@ from .suite import Suite, Trial
 TASK, SCORE = "decode", "Model score"
 BEAMS = (4, 8, 16, 32, 64, 128)
 POP_LIMITS = (20, 100, 400, 1000)
-SCORED_LINES = 2000
+SCORED_LINES = 10_000
+"""Every mean score is that of so many first lines."""
 EQUAL_SCORES = 0.002
 
 
@@ -84,7 +85,7 @@ def _agreement(run: Run, trial: Trial) -> dict[str, float]:
     ours = Translator(trial.model, tokenized=True, rescore=False).nbest(read_lines(trial.source), 1)
     same = np.array([line[1:] == text.split() for line, text in zip(fields, ours.texts, strict=True)])
     return {
-        SCORE: float(scores.mean()),
+        SCORE: float(scores[:SCORED_LINES].mean()),
         "Same text": int(same.sum()),
         "Same score too": int((same & (abs(scores - ours.scores) <= EQUAL_SCORES)).sum()),
     }
