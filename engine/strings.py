@@ -232,9 +232,9 @@ def _split(text: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         # Always writing, and moving on only after a token, saves a mispredicted branch per word.
         byte = text[index]
         blank = (byte == SPACE) | (byte == LF) | (byte == TAB) | (byte == CR)
-        starts[count], ends[count] = start, index
+        starts[np.uint64(count)], ends[np.uint64(count)] = start, index
         count += blank & (index > start)
-        start = index + 1 if blank else start
+        start += index + 1 - start & -int(blank)
         if byte == LF:
             line += 1
             lines[line] = count
