@@ -92,10 +92,11 @@ def test_neighbours_and_threads_change_nothing(coarse):
         assert np.array_equal(own.scores, together[index].scores)
 
 
-def test_a_full_option_cache_changes_nothing(monkeypatch):
+@pytest.mark.parametrize(("limit", "size"), [("POOL_OPTIONS", 1), ("INDEX_SIZE", 3)])
+def test_a_full_option_cache_changes_nothing(monkeypatch, limit, size):
     model = random_model(5, **USUAL).model
     lines = random_lines(60, 4)
     expected = Translator(model, device="cpu").translate(lines)
-    monkeypatch.setattr(options, "POOL_OPTIONS", 1)
+    monkeypatch.setattr(options, limit, size)
     translator = Translator(model, device="cpu")
     assert [translator.translate([line])[0] for line in lines] == expected

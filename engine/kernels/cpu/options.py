@@ -15,6 +15,7 @@ from ..scoring import LIMIT, Scoring
 from .selection import best_of, clamp
 
 POOL_OPTIONS = 1 << 21
+INDEX_SIZE = 1 << 20
 GROUP_OPTIONS = 1024
 NO_WORD = -1
 
@@ -60,12 +61,16 @@ class _Drafts(NamedTuple):
 
 
 class _Pool:
-    """Append-only, so that threads can read it while others write further on."""
+    """Append-only, so that threads can read it while others write further on.
+
+    The `index` has `node << 32 | place in phrases`, at the trie node modulo its length. A node that loses
+    its entry to another is prepared again. An entry for each node would take too long to clear.
+    """
 
     def __init__(self, nodes: int, capacity: np.ndarray):
         phrases, options, steps = self.capacity = capacity
         self.used = np.array([1, 0, 0])
-        self.slots = np.zeros(nodes, np.int32)
+        self.index = np.zeros(min(nodes, INDEX_SIZE), np.int64)
         regrets = np.empty(ORIENTATIONS * options + LANES, np.int32)
         self.arrays = Options(
             np.empty(phrases, PHRASE), np.empty(options, OPTION), regrets, np.empty(steps, STEP)
@@ -100,19 +105,22 @@ class OptionCache:
         """Also sets aside room for so many `spare` phrases, options and steps, and says where it starts."""
         with self._lock:
             pool = self._pool
-            new = np.unique(nodes[pool.slots[nodes] == 0])
+            entries = pool.index[nodes % len(pool.index)]
+            places, missing = entries.astype(np.int32), (entries >> 32 != nodes) | (entries == 0)
+            new = np.unique(nodes[missing])
             room, drafts = _plan(self._tensors, self.scoring, new)
             if (pool.used + room + spare > pool.capacity).any():
-                new = np.unique(nodes)
+                missing[:], new = True, np.unique(nodes)
                 room, drafts = _plan(self._tensors, self.scoring, new)
                 usual = np.array([1, 1, 6 * len(self._tensors.lms)]) * POOL_OPTIONS
-                pool = self._pool = _Pool(len(pool.slots), np.maximum(usual, 2 * (room + spare)))
+                pool = self._pool = _Pool(len(pool.index), np.maximum(usual, 2 * (room + spare)))
             start, pool.used = pool.used, pool.used + room + spare
         # Two threads may prepare the same phrase at once. They get equal results, so either may stay.
         _prepare(self._tensors, self.scoring, new, drafts, pool.arrays, start.copy())
+        places[missing] = start[0] + np.searchsorted(new, nodes[missing])
         with self._lock:
-            pool.slots[new] = start[0] + np.arange(len(new))
-            return pool.arrays, pool.slots[nodes], start + room
+            pool.index[new % len(pool.index)] = new.astype(np.int64) << 32 | start[0] + np.arange(len(new))
+        return pool.arrays, places, start + room
 
 
 def _plan(tensors: Tensors, scoring: Scoring, nodes: np.ndarray) -> tuple[np.ndarray, _Drafts]:
