@@ -53,7 +53,7 @@ def replayed(model: Path, source: Path, nbest: int | None, threads: int) -> Call
 
     with (
         patch.object(backend, "Replica", partial(Replayed, {})),
-        patch("phrasebeam.translator.open_backend", backend.GpuBackend),
+        patch("phrasebeam.jobs.loading.open_backend", backend.GpuBackend),
     ):
         translate(thread_count(None))()
         work = translate(threads)
