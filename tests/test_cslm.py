@@ -11,11 +11,12 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from plain_cslm import log_softmax, random_network, random_queries
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_info
 
 from phrasebeam.errors import InputError
 from phrasebeam.files import block_of
 from phrasebeam.formats.tensors import TensorFile, write_tensors
+from phrasebeam.kernels.cpu import cslm as cpu_cslm
 from phrasebeam.kernels.cpu.cslm import CpuNetwork
 from phrasebeam.model import cslm_windows
 from phrasebeam.model.cslm import Cslm, cslm_tensors, read_cslm
@@ -117,11 +118,28 @@ def test_each_context_runs_once_whatever_the_parts_and_threads(cslm, monkeypatch
     scorer = CslmScorer(cslm, threads=3)
     np.testing.assert_allclose(scorer.score_sentences(sentences), expected, atol=TOLERANCE)
     assert len(seen) == len(set(seen)) > 0
-    with threadpool_limits(2, "blas"), ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(4) as pool:
         before = threadpool_info()
         for found in pool.map(scorer.score_sentences, [sentences] * 4):
             np.testing.assert_allclose(found, expected, atol=TOLERANCE)
         assert threadpool_info() == before
+
+
+def test_blas_has_one_thread_whichever_thread_scores(monkeypatch):
+    def recording(self, predictions):
+        seen.update(
+            pool["num_threads"] for pool in cpu_cslm._one_blas_thread._pools.select(user_api="blas").info()
+        )
+        return normalisers(self, predictions)
+
+    seen, normalisers = set(), CpuNetwork._normalisers
+    monkeypatch.setattr(CpuNetwork, "_normalisers", recording)
+    network = random_network(1, rows=50, context=2, size=5, units=3, words=4)
+    backend, queries = CpuNetwork(network), random_queries(2, network, 5, 5)
+    backend.score(queries)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(backend.score, queries).result()
+    assert seen == {1}
 
 
 @pytest.mark.parametrize(("size", "units", "words"), [(128, 500, 8192), (5, 3, 2), (70, 65, 1031)])

@@ -2,6 +2,9 @@
 
 import math
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -28,14 +31,20 @@ class _OneBlasThread:
     def __enter__(self) -> None:
         with self._lock:
             if not self._inside:
-                self._limit = self._pools.limit(limits=1, user_api="blas")
+                self._limit = _in_new_thread(lambda: self._pools.limit(limits=1, user_api="blas"))
             self._inside += 1
 
     def __exit__(self, *exception: object) -> None:
         with self._lock:
             self._inside -= 1
             if not self._inside:
-                self._limit.restore_original_limits()
+                _in_new_thread(self._limit.restore_original_limits)
+
+
+def _in_new_thread(work: Callable[[], Any]) -> Any:
+    """Once a thread has set OpenBLAS's limit, threadpoolctl ignores all others for as long as it lives."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work).result()
 
 
 _one_blas_thread = _OneBlasThread()
