@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import phrasebeam
+from phrasebeam.formats.tensors import TensorFile
 
 from .data import DEMO, EUROPARL, NEWS, SHARED, TED, Dataset, read_lines
 from .meter import Meter
@@ -66,10 +67,8 @@ class Suite:
 
     def large_trial(self) -> Trial:
         model = self.work.trained(self.work.large_europarl())
-        for path in model.iterdir():
-            with path.open("rb") as file:  # so that no row is charged for the disk
-                while file.read(1 << 24):
-                    pass
+        for path in model.glob("*.safetensors"):
+            TensorFile(path).verify_checksum()  # so that no row is charged for the disk
         return Trial.of(NEWS, model, "news, Europarl 1.2M model")
 
     def first(self, trial: Trial, count: int) -> Trial:

@@ -5,6 +5,7 @@ import mmap
 import os
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +58,8 @@ class TensorFile:
             with open(path, "rb") as file:
                 self.status = os.fstat(file.fileno())
                 self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+            with suppress(AttributeError, OSError):  # Only Linux has huge pages, and not always.
+                self._map.madvise(mmap.MADV_HUGEPAGE)
             start = _SIZE_BYTES + min(int.from_bytes(self._map[:_SIZE_BYTES], "little"), _MAX_HEADER)
             header = json.loads(self._map[_SIZE_BYTES:start])
             self.checksum: str = header.pop("__metadata__")["checksum"]
