@@ -151,9 +151,26 @@ def _length(table: PhraseTable, row: int) -> int:
     return 1 if row == COPY else table.targets.offsets[row + 1] - table.targets.offsets[row]
 
 
+@inline
+def _ahead(nodes: np.ndarray, index: int, turns: int) -> int:
+    return nodes[min(index + turns, len(nodes) - 1)]
+
+
+@inline
+def _prefetch_options(table: PhraseTable, node: int) -> None:
+    first, last = table.options[node], table.options[node + 1]
+    for row in range(first, last, 2):
+        prefetch(table.scores, row)
+        prefetch(table.reordering, row)
+    for word in range(table.targets.offsets[first], table.targets.offsets[last], 16):
+        prefetch(table.targets.values, word)
+
+
 @lean_kernel
 def _measure(table: PhraseTable, limit: int, nodes: np.ndarray, sizes: np.ndarray) -> None:
-    for node in nodes:
+    for index, node in enumerate(nodes):
+        prefetch(table.options, _ahead(nodes, index, 16))
+        prefetch(table.targets.offsets, table.options[_ahead(nodes, index, 8)])
         count, steps, longest = 0, 0, 0
         for row in _rows(table, node):
             count, steps, longest = (
@@ -200,7 +217,6 @@ def _score_alone(
                 home_bucket(int64(step["state"]) << 32 | step["word"], len(lm.buckets))
                 * ((step["word"] != NO_WORD) & (step["state"] != ROOT)),
             )
-            prefetch(lm.backoffs, step["state"])
         count = left
         for index in range(count):
             step = steps[active[index]]
@@ -299,6 +315,7 @@ def _prepare(
     """Write the nodes' phrases, options and steps to the pool, from the three positions in `used` on."""
     start, count, drafts.firsts[0] = 0, 0, 0
     for end in range(1, len(nodes) + 1):
+        _prefetch_options(tensors.table, _ahead(nodes, end, 3))
         count = _draft(tensors, nodes[end - 1], drafts, count)
         if count < GROUP_OPTIONS and end < len(nodes):
             continue
