@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import phrasebeam
-from phrasebeam.formats.tensors import TensorFile
 
 from .data import DEMO, EUROPARL, NEWS, SHARED, TED, Dataset, read_lines
 from .meter import Meter
-from .work import Work
+from .work import Work, in_page_cache
 
 
 @dataclass(frozen=True)
@@ -66,9 +65,7 @@ class Suite:
             yield self.large_trial()
 
     def large_trial(self) -> Trial:
-        model = self.work.trained(self.work.large_europarl())
-        for path in model.glob("*.safetensors"):
-            TensorFile(path).verify_checksum()  # so that no row is charged for the disk
+        model = in_page_cache(self.work.trained(self.work.large_europarl()))
         return Trial.of(NEWS, model, "news, Europarl 1.2M model")
 
     def first(self, trial: Trial, count: int) -> Trial:

@@ -10,11 +10,19 @@ from typing import Any
 
 import phrasebeam
 from phrasebeam.files import filter_file, read_blocks
+from phrasebeam.formats.tensors import TensorFile
 from phrasebeam.text.tokenize import Tokenizer
 
 from .data import EUROPARL, SHARED, Dataset, present
 
 log = logging.getLogger(__name__)
+
+
+def in_page_cache(model: Path) -> Path:
+    """Read a large model through, so that no row is charged for the disk."""
+    for path in model.glob("*.safetensors"):
+        TensorFile(path).verify_checksum()
+    return model
 
 
 @dataclass(frozen=True)

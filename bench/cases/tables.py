@@ -14,6 +14,7 @@ from ..retabling import save_retabled
 from ..rows import Row
 from ..suite import Suite
 from ..translating import api_settings
+from ..work import in_page_cache
 
 OTHER_LINES = 17_657
 
@@ -28,6 +29,7 @@ def run(suite: Suite) -> Iterator[Row]:
         ("whole", whole, both),
         ("unpruned", unpruned, both),
     ):
+        in_page_cache(model)
         for name, text in texts.items():
             run = suite.meter.api(jobs.on_lines, "translate", model, Input(text), **api_settings(suite))
             yield run.row("translate by table", name, count_words(text), table)
