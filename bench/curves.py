@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from phrasebeam import Translator
-from phrasebeam.search.effort import DEFAULT_BEAM
 
 from . import jobs, moses
 from .data import count_words, read_lines
@@ -37,7 +36,7 @@ def compared(suite: Suite, trial: Trial) -> Iterator[Row]:
 def our_rows(
     suite: Suite, trial: Trial, program: str, beams: tuple[int, ...], *, threads: int, device: str
 ) -> Iterator[Row]:
-    """File to file, with no options cached. The default beam gets the median of three runs."""
+    """File to file, with no options cached. The median of three runs, since they are short."""
     lines, words = read_lines(trial.source, SCORED_LINES), count_words(trial.source)
     for beam in beams:
         settings = {"beam": beam, "tokenized": True, "rescore": False, "device": device}
@@ -45,7 +44,7 @@ def our_rows(
             suite.meter.call(
                 program, jobs.on_file, trial.model, Input(trial.source), threads=threads, **settings
             )
-            for _ in range(3 if beam == DEFAULT_BEAM else 1)
+            for _ in range(3)
         ]
         median = sorted(runs, key=lambda run: run.cost.cpu_seconds)[len(runs) // 2]
         score = Translator(trial.model, **settings).nbest(lines, 1).scores.mean()

@@ -47,20 +47,16 @@ def _features(rows: list[Row]) -> Figure:
     for line, task in enumerate(tasks):
         own = [row for row in rows if row.task == task]
         chosen = max(own, key=lambda row: (not row.is_ours, row.words))
-        for row in (row for row in own if (row.input, row.setting) == (chosen.input, chosen.setting)):
+        shown = [row for row in own if (row.input, row.setting) == (chosen.input, chosen.setting)]
+        for row in shown:
             colour, marker = MARKS.get(row.program, PEER_MARK)
             label = row.program if row.is_ours else "peer"
             axes.scatter(row.cpu_speed, line, color=colour, marker=marker, label=label, zorder=2)
-            if not row.is_ours:
-                axes.annotate(
-                    row.program,
-                    (row.cpu_speed, line),
-                    (0, 5),
-                    textcoords="offset points",
-                    fontsize=6,
-                    ha="center",
-                )
+        if peers := sorted((row.cpu_speed, row.program) for row in shown if not row.is_ours):
+            names, place = "; ".join(name for _, name in peers), (peers[0][0], line)
+            axes.annotate(names, place, (-6, -2), textcoords="offset points", fontsize=7, ha="right")
     axes.set(xscale="log", xlabel="Words per CPU second", ylim=(len(tasks) - 0.3, -1))
+    axes.margins(x=0.12)
     axes.set_yticks(range(len(tasks)), tasks, fontsize=8)
     axes.grid(alpha=0.3)
     handles = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
