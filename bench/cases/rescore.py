@@ -19,6 +19,7 @@ from ..meter import Input
 from ..rows import Row
 from ..suite import Suite
 from ..translating import api_settings
+from ..work import in_page_cache
 
 
 def run(suite: Suite) -> Iterator[Row]:
@@ -26,7 +27,7 @@ def run(suite: Suite) -> Iterator[Row]:
         (source, reference), models = data.files("test"), systems(suite, data)
         settings = api_settings(suite, rescore=True)
         runs = [
-            suite.meter.api(jobs.on_lines, "translate", model, Input(source), **settings)
+            suite.meter.api(jobs.on_lines, "translate", in_page_cache(model), Input(source), **settings)
             for model in models.values()
         ]
         scores = compare([run.lines() for run in runs], read_lines(reference), "bleu")
