@@ -119,7 +119,9 @@ def test_kill_9_and_a_second_run_meanwhile(cli, folder, translator, files):
     assert target.read_bytes() == unbroken(translator, source)
 
 
-def test_a_full_disk(translator, files, decoded, monkeypatch):
+@pytest.mark.parametrize("sync_seconds", [0, 1])
+def test_a_full_disk(translator, files, decoded, monkeypatch, sync_seconds):
+    monkeypatch.setattr("os.fsync", lambda file: time.sleep(sync_seconds))
     monkeypatch.setattr("phrasebeam.jobs.partial.CHECKPOINT_SECONDS", 0)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     expected = unbroken(translator, files[0])

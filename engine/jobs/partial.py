@@ -141,8 +141,10 @@ class PartialOutput:
         """After a failure: leave what a later run can use, and nothing else."""
         with self._held:
             with suppress(OSError):  # The disk may be full; the last checkpoint still holds.
-                size = self._end_member()
-                self._wait()
+                try:
+                    size = self._end_member()
+                finally:
+                    self._wait()
                 if self._position and self._position.size:
                     self._save(self._position, size, mendable)
                 elif mendable and not self._saved and self.start.size:
