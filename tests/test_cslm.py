@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from plain_cslm import log_softmax, random_network, random_queries
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from phrasebeam.errors import InputError
 from phrasebeam.files import block_of
@@ -118,11 +119,12 @@ def test_each_context_runs_once_whatever_the_parts_and_threads(cslm, monkeypatch
     scorer = CslmScorer(cslm, threads=3)
     np.testing.assert_allclose(scorer.score_sentences(sentences), expected, atol=TOLERANCE)
     assert len(seen) == len(set(seen)) > 0
-    with ThreadPoolExecutor(4) as pool:
-        before = threadpool_info()
-        for found in pool.map(scorer.score_sentences, [sentences] * 4):
-            np.testing.assert_allclose(found, expected, atol=TOLERANCE)
-        assert threadpool_info() == before
+    for callers_limit in nullcontext, lambda: threadpool_limits(2, "blas"):
+        with callers_limit(), ThreadPoolExecutor(4) as pool:
+            before = threadpool_info()
+            for found in pool.map(scorer.score_sentences, [sentences] * 4):
+                np.testing.assert_allclose(found, expected, atol=TOLERANCE)
+            assert threadpool_info() == before
 
 
 def test_blas_has_one_thread_whichever_thread_scores(monkeypatch):

@@ -121,7 +121,11 @@ def test_kill_9_and_a_second_run_meanwhile(cli, folder, translator, files):
 
 @pytest.mark.parametrize("sync_seconds", [0, 1])
 def test_a_full_disk(translator, files, decoded, monkeypatch, sync_seconds):
-    monkeypatch.setattr("os.fsync", lambda file: time.sleep(sync_seconds))
+    def slow_sync(file, sync=os.fsync):
+        time.sleep(sync_seconds)
+        sync(file)
+
+    monkeypatch.setattr(os, "fsync", slow_sync)
     monkeypatch.setattr("phrasebeam.jobs.partial.CHECKPOINT_SECONDS", 0)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     expected = unbroken(translator, files[0])
